@@ -1,0 +1,1 @@
+"""Finds out which language model can be trusted to score marketing copy."""
