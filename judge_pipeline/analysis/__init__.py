@@ -1,0 +1,1 @@
+"""What the judgments show. Each function takes frames and returns the table of its name."""

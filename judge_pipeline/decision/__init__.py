@@ -1,0 +1,1 @@
+"""What follows from the analysis: floors, the selection, hypotheses and uses."""

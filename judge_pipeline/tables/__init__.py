@@ -1,0 +1,1 @@
+"""Every table, declared once: its columns, their types and their meaning."""

@@ -1,0 +1,80 @@
+"""How a table is declared, and the schema and frames that follow from a declaration."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+Kind = Literal["text", "integer", "number", "flag", "time"]
+ARROW_TYPES = {
+    "text": pa.string(),
+    "integer": pa.int64(),
+    "number": pa.float64(),
+    "flag": pa.bool_(),
+    "time": pa.timestamp("us"),
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    meaning: str
+    nullable: bool = False
+    values: tuple[str, ...] = ()
+
+    @property
+    def comment(self) -> str:
+        return f"{self.meaning} One of: {', '.join(self.values)}." if self.values else self.meaning
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table of one round; the warehouse adds the `round` column."""
+
+    name: str
+    description: str
+    columns: tuple[Column, ...]
+
+    @cached_property
+    def schema(self) -> pa.Schema:
+        return pa.schema(
+            pa.field(column.name, ARROW_TYPES[column.kind], column.nullable)
+            for column in self.columns
+        )
+
+    def frame(self, rows: Iterable[Mapping[str, Any]] = ()) -> pd.DataFrame:
+        """A frame of this table from its rows. What a row leaves out, or gives as NaN, is NULL."""
+        names = self.schema.names
+        return self.conform(pd.DataFrame(list(rows), columns=names, dtype=object))
+
+    def conform(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The declared columns of `frame`, checked, in their declared order and types."""
+        return self.from_arrow(self.to_arrow(frame))
+
+    def to_arrow(self, frame: pd.DataFrame) -> pa.Table:
+        """Raises ValueError where the frame breaks the declaration."""
+        arrays = [self._array(column, frame) for column in self.columns]
+        return pa.Table.from_arrays(arrays, schema=self.schema)
+
+    def from_arrow(self, table: pa.Table) -> pd.DataFrame:
+        frame: pd.DataFrame = table.to_pandas()
+        optional = [c.name for c in self.columns if c.kind == "integer" and c.nullable]
+        return frame.astype(dict.fromkeys(optional, "Int64")) if optional else frame
+
+    def _array(self, column: Column, frame: pd.DataFrame) -> pa.Array:
+        kind = ARROW_TYPES[column.kind]
+        if column.name in frame and frame[column.name].notna().any():
+            array = pa.array(frame[column.name], kind, from_pandas=True)
+        else:
+            array = pa.nulls(len(frame), kind)
+        if array.null_count and not column.nullable:
+            raise ValueError(f"{self.name}.{column.name} must not be NULL")
+        found = pc.unique(array).drop_null().to_pylist() if column.values else []
+        if strays := set(found).difference(column.values):
+            raise ValueError(f"{self.name}.{column.name} holds {strays}, not in {column.values}")
+        return array
