@@ -1,0 +1,47 @@
+"""Shares of rows, allowing for weights and for repeated runs."""
+
+from math import sqrt
+
+import numpy as np
+
+from judge_pipeline.stats.estimate import UNKNOWN, Array, Estimate, critical_value
+
+
+def wilson(estimate: float, n: float, level: float = 0.95) -> Estimate:
+    """Wilson's (1927) score interval for a share seen in `n` independent rows."""
+    pull = critical_value(level) ** 2 / n
+    centre = estimate + pull / 2
+    reach = sqrt(pull * (estimate * (1 - estimate) + pull / 4))
+    low, high = (centre - reach) / (1 + pull), (centre + reach) / (1 + pull)
+    return Estimate(estimate, min(max(low, 0.0), estimate), max(min(high, 1.0), estimate))
+
+
+def share(
+    hits: Array, weights: Array | None = None, runs: int = 1, level: float = 0.95
+) -> Estimate:
+    """The weighted mean of `hits`: for each row, the part of its `runs` runs that hit."""
+    weights = np.ones(len(hits)) if weights is None else weights
+    if not weights.sum() > 0:
+        return UNKNOWN
+    return wilson(_mean(hits, weights), effective_rows(hits, weights, runs), level)
+
+
+def effective_rows(hits: Array, weights: Array, runs: int) -> float:
+    """How many independent, equally weighted rows would be as informative as these.
+
+    The smaller of Kish's (1965) figure and the linearised one, held between the weights'
+    own effective size and `runs` times that.
+    """
+    parts = weights / weights.sum()
+    rows = 1 / float(parts @ parts)
+    mean = _mean(hits, weights)
+    squares = (hits - mean) ** 2
+    variance = max(parts @ squares, rows * parts**2 @ squares)
+    # One imagined miss in every run keeps a few stray flips from passing for independent runs.
+    gain = (rows * mean * (1 - mean) + 1) / (rows * variance + 1)
+    return rows * min(max(float(gain), 1), runs)
+
+
+def _mean(hits: Array, weights: Array) -> float:
+    # Rounded so that 240 of 300 is not a hair under a floor of 0.8.
+    return round(float(weights @ hits / weights.sum()), 12)
