@@ -56,6 +56,11 @@ class Table:
         """The declared columns of `frame`, checked, in their declared order and types."""
         return self.from_arrow(self.to_arrow(frame))
 
+    def stack(self, frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
+        """Several frames of this table as one."""
+        tables = [self.schema.empty_table(), *map(self.to_arrow, frames)]
+        return self.from_arrow(pa.concat_tables(tables))
+
     def to_arrow(self, frame: pd.DataFrame) -> pa.Table:
         """Raises ValueError where the frame breaks the declaration."""
         arrays = [self._array(column, frame) for column in self.columns]
@@ -68,8 +73,10 @@ class Table:
 
     def _array(self, column: Column, frame: pd.DataFrame) -> pa.Array:
         kind = ARROW_TYPES[column.kind]
-        if column.name in frame and frame[column.name].notna().any():
-            array = pa.array(frame[column.name], kind, from_pandas=True)
+        values = frame.get(column.name)
+        # pandas gives a column that holds nothing a type of its own choosing.
+        if values is not None and (values.dtype == object or values.notna().any()):
+            array = pa.array(values, kind, from_pandas=True)
         else:
             array = pa.nulls(len(frame), kind)
         if array.null_count and not column.nullable:

@@ -68,3 +68,55 @@ OUTCOMES = Table(
         Column("clicks", "integer", "How often it was clicked, or replied to."),
     ),
 )
+REASON = Column("reason", "text", "Why, in the words of whoever decided.", nullable=True)
+ADJUDICATIONS = Table(
+    "adjudications",
+    "One row per draft and criterion that a third person settled, or that an editor corrected "
+    "on a challenge row.",
+    (
+        ROW_ID,
+        CRITERION,
+        LABEL,
+        Column("adjudicator", "text", "Who settled it.", nullable=True),
+        REASON,
+    ),
+)
+LESSONS = Table(
+    "lessons",
+    "One row per correction that took effect when the round was opened.",
+    (
+        ROW_ID,
+        Column("role", "text", "What the draft became.", values=("example", "challenge")),
+        CRITERION,
+        LABEL,
+        Column("editor", "text", "Who made the correction.", nullable=True),
+        REASON,
+        TEXT,
+        FORMAT,
+        REFERENCE,
+    ),
+)
+EXAMPLES = Table(
+    "examples",
+    "One row per label that the prompt shows as an example.",
+    (
+        ROW_ID,
+        TEXT,
+        REFERENCE,
+        CRITERION,
+        LABEL,
+        Column("rationale", "text", "The reason shown with the label.", nullable=True),
+    ),
+)
+TRAINING_LABELS = Table(
+    "training_labels",
+    "One row per gold label of the working pool that classifiers learn from.",
+    (
+        ROW_ID,
+        TEXT,
+        GROUP,
+        CRITERION,
+        LABEL,
+        Column("share", "number", "The label's share of the draft: 1 unless disputed."),
+    ),
+)

@@ -1,0 +1,1 @@
+"""Asking judges. Nothing else in the package talks to a model."""

@@ -1,0 +1,1 @@
+"""What the pipeline keeps on disk. Every write is whole or absent."""
