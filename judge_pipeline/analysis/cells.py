@@ -1,6 +1,6 @@
 """Drafts, gold labels and judgments, lined up as arrays of rows by labels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -23,6 +23,7 @@ class Panel:
     ) -> None:
         self.name, self.criterion, self.drafts = name, criterion, drafts
         self.ids = pd.Index(drafts["row_id"])
+        self.passing = np.isin(criterion.scale, criterion.passing)
         labels = gold_labels[gold_labels["criterion"] == name]
         rows, steps = self.locate(labels)
         self.gold = np.zeros((len(drafts), len(criterion.scale)))
@@ -105,6 +106,12 @@ class Cells:
         judged: Array = self.votes / self.counts.sum(axis=1, keepdims=True)
         return judged
 
+    @property
+    def invalid(self) -> Array:
+        """Each row's share of runs that gave no label."""
+        invalid: Array = self.counts[:, -1] / self.counts.sum(axis=1)
+        return invalid
+
     @cached_property
     def hits(self) -> Array:
         """Each row's exact agreement, from 0 to 1. An invalid reply is a miss."""
@@ -148,7 +155,8 @@ def all_cells(
         if not any((candidate, panel.name) in positions for panel in by_criterion):
             continue
         for panel in by_criterion:
-            counts = panel.count(answers.take(positions.get((candidate, panel.name), [])))
+            own = np.asarray(positions.get((candidate, panel.name), []), dtype=int)
+            counts = panel.count(answers.take(own))
             rows = np.flatnonzero(counts.any(axis=1) & panel.labelled)
             yield Cells(candidate, panel, rows, counts[rows])
 
@@ -167,3 +175,19 @@ def shared_rows(first: Cells, second: Cells) -> tuple[Cells, Cells]:
     """Both sets of cells, cut down to the drafts that they have in common, in one order."""
     ids, other_ids = first.column("row_id"), second.column("row_id")
     return first.where(pd.Index(ids).isin(other_ids)), second.where(pd.Index(other_ids).isin(ids))
+
+
+def weighted_total(parts: Sequence[Cells], values: Sequence[Array]) -> tuple[Array, Array]:
+    """One value and one weight per draft, whose weighted mean is the rubric's weighted total.
+
+    `values` holds a figure for each row of each part. Folding the criteria into drafts keeps
+    the draft as the unit, however its criteria go together.
+    """
+    sums, weights = np.zeros((2, len(parts[0].panel.ids)))
+    for cells, value in zip(parts, values, strict=True):
+        if cells.weights.any():
+            own = cells.panel.criterion.weight * cells.weights / cells.weights.sum()
+            weights[cells.rows] += own
+            sums[cells.rows] += own * value
+    counted = weights > 0
+    return sums[counted] / weights[counted], weights[counted]

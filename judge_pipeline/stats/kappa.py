@@ -64,7 +64,7 @@ def bootstrap_confusion(
 ) -> Confusion:
     """Resample rows. `gold` and `judged` are rows by labels: each label's share of the row."""
     labels = gold.shape[1]
-    answered = judged.any(axis=1) * (1.0 if weights is None else weights)
+    answered = np.where(judged.any(axis=1), 1.0 if weights is None else weights, 0)
     patterns = distinct(np.hstack([gold, judged]), answered)
     gold, judged = patterns.rows[:, :labels], patterns.rows[:, labels:]
     if np.count_nonzero(gold.any(axis=0)) < 2:

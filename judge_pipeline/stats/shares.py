@@ -1,6 +1,6 @@
 """Shares of rows, allowing for weights and for repeated runs."""
 
-from math import sqrt
+from math import hypot, sqrt
 
 import numpy as np
 
@@ -45,3 +45,13 @@ def effective_rows(hits: Array, weights: Array, runs: int) -> float:
 def _mean(hits: Array, weights: Array) -> float:
     # Rounded so that 240 of 300 is not a hair under a floor of 0.8.
     return round(float(weights @ hits / weights.sum()), 12)
+
+
+def gap(first: Estimate, second: Estimate) -> Estimate:
+    """One share minus another from different rows, by Newcombe's (1998) hybrid score method."""
+    difference = first.estimate - second.estimate
+    return Estimate(
+        difference,
+        difference - hypot(first.estimate - first.low, second.high - second.estimate),
+        difference + hypot(first.high - first.estimate, second.estimate - second.low),
+    )
