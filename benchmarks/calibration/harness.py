@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from judge_pipeline.stats.estimate import Estimate
+
 Measure = Literal["coverage", "false alarms", "power"]
 Replicate = Callable[[np.random.Generator, int], Mapping[Measure, bool]]
 
@@ -48,6 +50,13 @@ class Result(NamedTuple):
         low, high = TARGETS[self.measure]
         below, above = (np.sqrt(end * (1 - end) / self.replicates) for end in (low, high))
         return bool(low - standard_errors * below <= self.rate <= high + standard_errors * above)
+
+
+def covers(interval: Estimate, truth: float) -> dict[Measure, bool]:
+    """Whether the interval holds the truth; nothing, if there is no estimate."""
+    if np.isnan(interval.estimate):
+        return {}
+    return {"coverage": interval.low <= truth <= interval.high}
 
 
 def all_cases() -> list[Case]:

@@ -52,7 +52,7 @@ BIAS_DETAILS = Table(
             "text",
             "What is measured; the note says it in words.",
             values=(
-                *("flip_rate", "same_order_flip_rate", "flips_beyond_noise", "first_slot_share"),
+                *("flip_rate", "flips_beyond_noise", "first_slot_share"),
                 *("matched_pairs", "instrumented"),
                 *("told_model", "told_human"),
                 *("reordered", "alone"),
