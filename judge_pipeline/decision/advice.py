@@ -29,16 +29,14 @@ VOIDED = (
 def caveat(found: Findings) -> str:
     """What anyone who sees the score should be told."""
     if not found.n:
-        return (
-            "Not tested, as no draft has both an editor's label and a score: leave it to editors."
-        )
+        return "Not tested, as no draft has both a gold label and a score: leave it to editors."
     opening = {
         "automate": "Can decide alone",
         "advisory": "A second opinion only",
         "human": "Leave this to editors",
     }[found.use]
     record = (
-        f"the judge matches the editors on {percent(found.estimate)} of drafts "
+        f"the judge matches the raters on {percent(found.estimate)} of drafts "
         f"({found.n:,} checked; {percent(found.floor)} required)"
     )
     return " ".join([f"{opening}: {record}.", *_weaknesses(found), *_bias_warnings(found)])
@@ -59,9 +57,13 @@ def role(criteria: Mapping[str, Criterion], uses: Mapping[str, str]) -> str:
     fit = [name for name, use in uses.items() if use != "human"]
     if not fit:
         return "Triage only: it may order the editors' queue, but no draft passes or fails on it."
-    phrases = {"automate": "decides", "advisory": "advises on", "human": "leaves to editors"}
+    phrases = {
+        "automate": "decides {}",
+        "advisory": "advises on {}",
+        "human": "leaves {} to editors",
+    }
     parts = [
-        f"{phrase} {listed(names)}"
+        phrase.format(listed(names))
         for wanted, phrase in phrases.items()
         if (names := [name for name, use in uses.items() if use == wanted])
     ]
@@ -73,20 +75,20 @@ def role(criteria: Mapping[str, Criterion], uses: Mapping[str, str]) -> str:
 
 def _weaknesses(found: Findings) -> Iterator[str]:
     if found.is_untestable:
-        yield "The editors gave every draft the same label, so that proves nothing."
+        yield "The raters gave every draft the same label, so that proves nothing."
         return
     if not found.kappa_low > 0:
         yield "It is not shown to do better than guessing."
     elif found.use == "advisory" and found.kappa_low < found.kappa_floor:
-        yield "Too much of that agreement could be luck for it to decide alone."
+        yield "Allowing for lucky guesses, that is not enough to let it decide alone."
     if found.state == "provisional":
         yield "The margin is too thin to be sure of."
     if found.use == "advisory" and found.rarer_rows < RARER_ROWS_NEEDED:
-        yield f"It has been tested on only {found.rarer_rows:.0f} drafts of the rarer outcome."
+        yield f"Few of those drafts ({found.rarer_rows:.0f}) should {found.rarer_outcome}."
     if found.weak_source:
         yield f"It is markedly less accurate on {found.weak_source}-written drafts."
     if found.raters_disagree:
-        yield "The editors themselves often disagree here."
+        yield "The raters themselves often disagree here."
 
 
 def _bias_warnings(found: Findings) -> Iterator[str]:
@@ -114,8 +116,8 @@ def _to_agree_more(found: Findings) -> Iterator[str]:
         yield "Label more drafts, so that the holdout has both good and bad ones."
     elif found.raters_disagree:
         yield (
-            f"Rewrite the rubric first: the editors disagree with each other (alpha "
-            f"{found.alpha:.2f}), so go through their disputes and sharpen the question and anchors."
+            f"Rewrite the rubric first: the raters disagree with each other (alpha "
+            f"{found.alpha:.2f}), so use their disputes to sharpen the question and anchors."
         )
     elif found.falls_short and isnan(found.alpha):
         yield (
@@ -124,7 +126,7 @@ def _to_agree_more(found: Findings) -> Iterator[str]:
         )
     elif found.falls_short:
         yield (
-            "Rewrite the prompt, or try another model: the editors agree with each other, so "
+            "Rewrite the prompt, or try another model: the raters agree with each other, so "
             "the rubric can stand. Study the misses with `judge-pipeline try`."
         )
     else:
@@ -140,4 +142,4 @@ def _labels_wanted(found: Findings) -> Iterator[str]:
         yield "Label more drafts to rule out luck."
     if found.rarer_rows < RARER_ROWS_NEEDED:
         lacking = ceil(RARER_ROWS_NEEDED - found.rarer_rows)
-        yield f"Automating it takes labels on {lacking} more drafts of the rarer outcome."
+        yield f"To automate it, label more drafts that should {found.rarer_outcome} ({lacking} more)."

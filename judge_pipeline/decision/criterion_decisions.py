@@ -12,7 +12,7 @@ from judge_pipeline.study.settings import Settings
 from judge_pipeline.tables.agreement import TOTAL
 from judge_pipeline.tables.decision import CRITERION_DECISIONS
 
-FROM_FLOORS = ("state", "floor", "estimate", "n", "kappa", "kappa_low", "rarer_rows")
+FROM_FLOORS = ("state", "floor", "estimate", "n", "kappa", "kappa_low", "failing_rows")
 RULE: dict[str, Any] = {
     "use": "automate",
     "show_to_reviewers": True,

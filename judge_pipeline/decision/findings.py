@@ -20,7 +20,7 @@ class Findings:
     kappa: float
     kappa_low: float
     kappa_floor: float
-    rarer_rows: float
+    failing_rows: float
     more_labels: int | None
     alpha: float
     weak_source: str | None  # the source on which agreement is shown to be lower
@@ -42,6 +42,14 @@ class Findings:
     def biases(self) -> list[str]:
         """The biases detected on this criterion that bear on scoring a single draft."""
         return [t for t, verdict in self.bias.items() if verdict == "detected" and t != CAVEAT_ONLY]
+
+    @property
+    def rarer_rows(self) -> float:
+        return min(self.failing_rows, self.n - self.failing_rows)
+
+    @property
+    def rarer_outcome(self) -> str:
+        return "fail" if self.failing_rows <= self.n / 2 else "pass"
 
     @property
     def raters_disagree(self) -> bool:

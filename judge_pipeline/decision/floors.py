@@ -42,7 +42,6 @@ def criterion_floor(cells: Cells) -> dict[str, Any]:
     doubt = None if kappa.low > 0 else _doubt(cells, kappa)
     if doubt and row["state"] in QUALIFIED:
         row |= {"state": "not_shown", "more_labels": None}
-    passes = float((cells.gold @ cells.panel.passing).sum())
     tiebreak = len(cells.within("tiebreak"))
     notes = [doubt, cells.partial, f"includes {tiebreak} tiebreak rows" if tiebreak else None]
     return {
@@ -50,7 +49,7 @@ def criterion_floor(cells: Cells) -> dict[str, Any]:
         **row,
         "kappa": kappa.estimate,
         "kappa_low": kappa.low,
-        "rarer_rows": round(min(passes, len(cells) - passes), 6),
+        "failing_rows": round((cells.gold @ ~cells.panel.passing).sum(), 6),
         "note": "; ".join(filter(None, notes)) or None,
     }
 

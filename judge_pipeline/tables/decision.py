@@ -38,7 +38,7 @@ FLOORS = Table(
         STATE,
         figure("kappa", "Agreement beyond chance on the same drafts, with the same weights."),
         figure("kappa_low", "The lower end of kappa's 95% interval."),
-        figure("rarer_rows", "Drafts whose gold label is the rarer of passing and failing."),
+        figure("failing_rows", "How many of those drafts fail by their gold label."),
         MORE_LABELS,
         NOTE,
     ),
