@@ -31,8 +31,8 @@ def group_gap(errors: Array, strata: Array, rows: Array, in_group: Array) -> Stu
     pull = np.where(in_group, 1, -1) * weights[stratum] / weights.sum() / size
     residuals = errors - np.bincount(part, errors)[part] / size
     by_row = np.bincount(rows, pull * residuals * np.sqrt(size / np.maximum(size - 1, 1)))
-    # Half an imagined error on each side: a group in which none was seen is not known to have none.
-    variance = by_row @ by_row + (0.5 / counts**2).sum()
+    # A third of an imagined error on each side: seeing none in a small group does not prove none.
+    variance = by_row @ by_row + (1 / counts**2).sum() / 3
     return Student(float(pull @ errors), sqrt(variance), counts.min() - 1)
 
 

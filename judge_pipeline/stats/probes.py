@@ -90,6 +90,8 @@ def criterion_p_values(pooled: float, by_criterion: Sequence[float]) -> Array:
 def verdict(effect: Effect, p_value: float, one_sided: bool) -> Verdict:
     """Negligible by two one-sided tests; else detected by the adjusted `p_value`; else open."""
     _, low, high = effect.interval(ONE_SIDED)
-    if high < NEGLIGIBLE and (one_sided or low > -NEGLIGIBLE):
+    # Without this continuity correction, rare whole changes hide among small ones too often.
+    margin = NEGLIGIBLE - (0.5 / effect.n if isinstance(effect, Paired) and effect.n else 0)
+    if high < margin and (one_sided or low > -margin):
         return "negligible"
     return "detected" if p_value < ALPHA else "too_few_data"
