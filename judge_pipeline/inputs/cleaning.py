@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from judge_pipeline.inputs.blocks import Block
+from judge_pipeline.inputs.blocks import Block, Notation
 from judge_pipeline.inputs.layout import Wanted, header_key
 from judge_pipeline.inputs.problems import ROW
 
@@ -28,7 +28,9 @@ FIGURE = re.compile(r"[\d\W]*")
 def our_columns(block: Block, wanted: Wanted) -> pa.Table:
     """The wanted columns that the block has, dictionary-coded, with each line's row number."""
     places = wanted.locate(block.header, block.header_row)
-    columns = {name: _tidied(block.columns[at], name) for name, at in places.items()}
+    columns = {
+        name: _tidied(block.columns[at], name, block.notation) for name, at in places.items()
+    }
     keep = reduce(pc.or_, map(pc.is_valid, columns.values())).to_numpy(False, writable=True)
     if block.header_row:
         keep[_furniture(block, places)] = False
@@ -42,10 +44,10 @@ def our_columns(block: Block, wanted: Wanted) -> pa.Table:
     return pa.table(coded | {ROW: table[ROW]})
 
 
-def _tidied(cells: pa.Array, name: str) -> pa.Array:
+def _tidied(cells: pa.Array, name: str, notation: Notation) -> pa.Array:
     """Without padding, or the apostrophe that keeps a spreadsheet from running a formula."""
     tidy = pc.utf8_trim(cells, SPACES if name in PROSE else SPACES + INVISIBLE)
-    if pc.any(pc.starts_with(tidy, "'")).as_py():
+    if notation != "typed" and pc.any(pc.starts_with(tidy, "'")).as_py():
         tidy = pc.replace_substring_regex(tidy, r"^'('*[-=+@])", r"\1")
     if name in PROSE:
         tidy = pc.replace_substring(tidy, "\r\n", "\n")

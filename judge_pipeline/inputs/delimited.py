@@ -90,7 +90,7 @@ def _irregular(
 ) -> list[list[str]]:
     """The rows of the stretch, reading on in `stream` if its last row is not yet over."""
     lines = io.StringIO(stretch).readlines()
-    source = chain(lines, iter(stream.readline, ""))
+    source: Iterator[str] = chain(lines, iter(stream.readline, ""))
     if separator == "\t":
         source = map(_quote_bare_cells, source)
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)

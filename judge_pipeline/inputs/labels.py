@@ -98,7 +98,7 @@ def spelled(lines: pd.DataFrame, criteria: Mapping[str, Criterion]) -> pd.Series
         own = (lines["criterion"] == name).to_numpy()
         read = recoded(lines["label"][own], criterion.read)
         codes[own] = read.cat.set_categories(labels).cat.codes
-    return pd.Series(pd.Categorical.from_codes(codes, labels), lines.index)
+    return pd.Series(pd.Categorical.from_codes(pd.Series(codes), labels), lines.index)
 
 
 def _labelled(lines: pd.DataFrame, settings: Settings, problems: Problems) -> pd.DataFrame:

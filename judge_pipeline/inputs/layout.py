@@ -73,6 +73,17 @@ class Wanted:
         """How many of the wanted columns a row names. The header is the row that names most."""
         return len(self._places(cells))
 
+    def wants(self, name: str) -> bool:
+        return bool(self._places([name]))
+
+    def fits(self, rows: Sequence[Sequence[str]]) -> bool:
+        """Whether a sheet that opens with `rows` has every column that is needed."""
+        try:
+            self.locate(rows[self.header_among(rows)], None)
+        except FileError:
+            return False
+        return True
+
     def header_among(self, rows: Sequence[Sequence[str]]) -> int:
         """Which of a file's first rows is its header; the fullest, if none names a column."""
         likeness = [self.likeness(row) for row in rows]

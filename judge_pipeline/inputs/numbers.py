@@ -9,10 +9,11 @@ from judge_pipeline.inputs.blocks import Notation
 
 LARGEST = 1e15
 CURRENCY = "$€£¥ "
+GAPS = " '\u2019"
 OTHER_MARK = {".": ",", ",": "."}
 SHAPES = {
     mark: re.compile(
-        rf"[-+]?(?=\D?\d)(?:\d*|[1-9]\d{{0,2}}(?:[{other} '\u2019]\d{{2,3}})*[{other} '\u2019]\d{{3}})"
+        rf"[-+]?(?=\D?\d)(?:\d*|[1-9]\d{{0,2}}(?:[{other}{GAPS}]\d{{2,3}})*[{other}{GAPS}]\d{{3}})"
         rf"(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?",
         re.ASCII,
     )
@@ -45,7 +46,7 @@ def _readings(cell: str) -> dict[str, float]:
     """What the cell means under each decimal mark that it can have."""
     plain = unicodedata.normalize("NFKC", cell).strip(CURRENCY).replace("\u2212", "-")
     return {
-        mark: float(re.sub(f"[{OTHER_MARK[mark]} '\u2019]", "", plain).replace(",", "."))
+        mark: float(re.sub(f"[{OTHER_MARK[mark]}{GAPS}]", "", plain).replace(",", "."))
         for mark, shape in SHAPES.items()
         if shape.fullmatch(plain)
     }

@@ -96,7 +96,7 @@ def _block(batch: list[Record], wanted: Wanted) -> Block:
     spellings: dict[str, list[str]] = {}
     for key in dict.fromkeys(chain.from_iterable(record for _, record in batch)):
         spellings.setdefault(header_key(key), []).append(key)
-    groups = [keys for keys in spellings.values() if wanted.likeness(keys)]
+    groups = [keys for keys in spellings.values() if wanted.wants(keys[0])]
     header = [keys[0] for keys in groups]
     wanted.locate([keys[0] for keys in spellings.values()], batch[0][0])
     return Block(header, [_column(batch, keys) for keys in groups], rows)

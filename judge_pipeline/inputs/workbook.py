@@ -45,21 +45,13 @@ def _choose(sheets: list[Any], name: str | None, wanted: Wanted) -> Any:
         titles = choices(name, [sheet.title for sheet in sheets])
         raise FileError(f"has no sheet {name!r} (it has: {titles})")
     shown = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
-    fitting = [sheet for sheet in shown if _fits(_opening(sheet), wanted)]
+    fitting = [sheet for sheet in shown if wanted.fits(_opening(sheet))]
     if len(fitting) > 1:
         raise FileError(
             f"has several sheets with such data ({', '.join(s.title for s in fitting)}). "
             f"Name each one that you want in study.yaml: {{path: ..., sheet: {fitting[0].title}}}"
         )
     return max(fitting or shown, key=lambda s: max(map(wanted.likeness, _opening(s)), default=-1))
-
-
-def _fits(rows: list[list[str]], wanted: Wanted) -> bool:
-    try:
-        wanted.locate(rows[wanted.header_among(rows)], None)
-    except FileError:
-        return False
-    return True
 
 
 def _opening(sheet: Any) -> list[list[str]]:

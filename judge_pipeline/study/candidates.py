@@ -49,7 +49,7 @@ class Candidate(Section):
     retired: bool = False
     concurrency: int = Field(8, ge=1, le=1024)
     timeout: float = Field(120, gt=0)
-    params: dict[str, Any] = {}
+    params: dict[str, Any] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:

@@ -46,7 +46,7 @@ class _Reader(yaml.SafeLoader):
         self._depth = 0
         self._values = 0
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> Any:
         self._depth += 1
         if self._depth > DEEPEST_NESTING:
             raise _fault(f"it is nested more than {DEEPEST_NESTING} deep", parent)
@@ -111,4 +111,4 @@ def _text(node: yaml.ScalarNode) -> str:
 
 
 def _fault(problem: str, node: yaml.Node | None) -> yaml.MarkedYAMLError:
-    return yaml.MarkedYAMLError(problem=problem, problem_mark=node and node.start_mark)
+    return yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark if node else None)

@@ -69,9 +69,9 @@ class Rule(Section):
     """Limits by format (or `default`) that are computed in code and never asked of a model."""
 
     decision: Text
-    max_width: dict[str, PositiveInt] = {}
-    min_width: dict[str, PositiveInt] = {}
-    max_per_group: dict[str, PositiveInt] = {}
+    max_width: dict[str, PositiveInt] = Field(default_factory=dict)
+    min_width: dict[str, PositiveInt] = Field(default_factory=dict)
+    max_per_group: dict[str, PositiveInt] = Field(default_factory=dict)
     essential: bool = False
 
     @model_validator(mode="after")

@@ -1,0 +1,1 @@
+"""Files that go out to people: sheets to fill in, and tables of scores."""
