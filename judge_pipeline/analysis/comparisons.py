@@ -46,7 +46,7 @@ def differences(first: Sequence[Cells], second: Sequence[Cells]) -> dict[str, Pa
     pairs = [shared_rows(*pair) for pair in zip(first, second, strict=True)]
     parts, gaps = [own for own, _ in pairs], [own.hits - other.hits for own, other in pairs]
     found = {c.panel.name: paired(gap, c.weights) for c, gap in zip(parts, gaps, strict=True)}
-    return {**found, TOTAL: paired(*weighted_total(parts, gaps), span=1 / len(parts))}
+    return {**found, TOTAL: paired(*weighted_total(parts, gaps))}
 
 
 def direction(test: Paired, p_value: float) -> str:

@@ -48,7 +48,7 @@ def regressions(
         return REGRESSIONS.frame()
     today, rows = Evidence(drafts, gold_labels, judgments), []
     for changes in _changes(settings, today, previous).values():
-        frozen = _frozen(changes)
+        frozen = frozen_changes(changes)
         fell = {
             r["criterion"] for r in frozen if (r["split"], r["verdict"]) == ("holdout", "regressed")
         }
@@ -85,7 +85,7 @@ def _on_the_same_scales(settings: Settings, previous: Evidence) -> Settings:
     return settings.model_copy(update={"rubric": kept})
 
 
-def _frozen(changes: list[Change]) -> list[dict[str, Any]]:
+def frozen_changes(changes: list[Change]) -> list[dict[str, Any]]:
     """Paired changes on the drafts that both rounds judged, corrected as one family."""
     pairs = [
         (split, *shared_rows(change.now.within(split), change.rescored))

@@ -28,7 +28,7 @@ VOIDED = (
 
 def caveat(found: Findings) -> str:
     """What anyone who sees the score should be told."""
-    if not found.n:
+    if not found.is_measured:
         return "Not tested, as no draft has both a gold label and a score: leave it to editors."
     opening = {
         "automate": "Can decide alone",
@@ -74,7 +74,7 @@ def role(criteria: Mapping[str, Criterion], uses: Mapping[str, str]) -> str:
 
 
 def _weaknesses(found: Findings) -> Iterator[str]:
-    if found.is_untestable:
+    if found.has_one_gold_label:
         yield "The raters gave every draft the same label, so that proves nothing."
         return
     if not found.kappa_low > 0:
@@ -110,9 +110,9 @@ def _bias_warnings(found: Findings) -> Iterator[str]:
 
 
 def _to_agree_more(found: Findings) -> Iterator[str]:
-    if not found.n:
+    if not found.is_measured:
         yield "Label the holdout drafts on this criterion."
-    elif found.is_untestable:
+    elif found.has_one_gold_label:
         yield "Label more drafts, so that the holdout has both good and bad ones."
     elif found.raters_disagree:
         yield (
@@ -142,4 +142,4 @@ def _labels_wanted(found: Findings) -> Iterator[str]:
         yield "Label more drafts to rule out luck."
     if found.rarer_rows < RARER_ROWS_NEEDED:
         lacking = ceil(RARER_ROWS_NEEDED - found.rarer_rows)
-        yield f"To automate it, label more drafts that should {found.rarer_outcome} ({lacking} more)."
+        yield f"To automate it, label drafts that should {found.rarer_outcome}: {lacking} more."

@@ -23,17 +23,16 @@ def clearly_failed(
     `looks` is how often the question will be put in all. The exact test ignores weights, so
     the weighted floor must have failed too: stopping never contradicts `floors`.
     """
-    level = ALPHA / (max(looks, 1) * len(settings.criteria))
     first_run = judgments[judgments["run_index"] == 1]
-    so_far = (c.within("holdout") for c in all_cells(settings, drafts, gold_labels, first_run))
     return any(
-        _chance_of_so_few(cells) < level and criterion_floor(cells)["state"] == "failed"
-        for cells in so_far
-        if len(cells)
+        is_hopeless(cells.within("holdout"), tests=max(looks, 1) * len(settings.criteria))
+        for cells in all_cells(settings, drafts, gold_labels, first_run)
     )
 
 
-def _chance_of_so_few(cells: Cells) -> float:
+def is_hopeless(cells: Cells, tests: int) -> bool:
+    """One of `tests` exact binomial tests, which between them err at most one time in twenty."""
     # A disputed draft scores a fraction; rounding up can only delay a stop.
     hits = ceil(round(cells.hits.sum(), 9))
-    return float(bdtr(hits, len(cells), cells.panel.criterion.floor))
+    chance = bdtr(hits, len(cells), cells.panel.criterion.floor)
+    return bool(chance < ALPHA / tests) and criterion_floor(cells)["state"] == "failed"

@@ -56,9 +56,12 @@ class Findings:
         return self.alpha < RELIABLE_ALPHA
 
     @property
-    def is_untestable(self) -> bool:
-        """No labels, or only one label, though the judge may have answered well."""
-        return not self.n or (isnan(self.kappa) and not self.rarer_rows)
+    def is_measured(self) -> bool:
+        return not isnan(self.estimate)
+
+    @property
+    def has_one_gold_label(self) -> bool:
+        return isnan(self.kappa) and not self.rarer_rows
 
     @property
     def falls_short(self) -> bool:

@@ -100,6 +100,8 @@ def _is_beyond_a_tie(estimate: float, floor: float) -> bool:
 def _doubt(cells: Cells, kappa: Estimate) -> str:
     if not len(cells):
         return "no draft has both a gold label and a judgment"
+    if not cells.weights.any():
+        return "every labelled draft has a value of 0"
     if not cells.votes.any():
         return "the judge gave no valid label"
     if isnan(kappa.estimate):

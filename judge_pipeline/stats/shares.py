@@ -29,8 +29,8 @@ def share(
 def effective_rows(hits: Array, weights: Array, runs: int) -> float:
     """How many independent, equally weighted rows would be as informative as these.
 
-    The smaller of Kish's (1965) figure and the linearised one, held between the weights'
-    own effective size and `runs` times that.
+    The smaller of Kish's (1965) figure and the linearised one, and at most `runs` times the
+    weights' own effective size. It falls below that size when the misses are on heavy rows.
     """
     parts = weights / weights.sum()
     rows = 1 / float(parts @ parts)
@@ -39,7 +39,7 @@ def effective_rows(hits: Array, weights: Array, runs: int) -> float:
     variance = max(parts @ squares, rows * parts**2 @ squares)
     # One imagined miss in every run keeps a few stray flips from passing for independent runs.
     gain = (rows * mean * (1 - mean) + 1) / (rows * variance + 1)
-    return rows * min(max(float(gain), 1), runs)
+    return rows * min(float(gain), runs)
 
 
 def _mean(hits: Array, weights: Array) -> float:
