@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from judge_pipeline.inputs.drafts import with_ids
-from judge_pipeline.inputs.lines import objects, recoded
+from judge_pipeline.inputs.lines import changed, coded, objects, recoded
 from judge_pipeline.inputs.problems import Line, Problems, shown
 from judge_pipeline.study.rubric import fold
 
@@ -29,7 +29,7 @@ class Catalogue:
 
     def check_ids(self, lines: pd.DataFrame, problems: Problems) -> pd.DataFrame:
         """Reports the lines whose id is no draft's."""
-        ids = lines["row_id"].cat.categories
+        ids = coded(lines["row_id"]).categories
         ours = self.archive["row_id"].to_numpy()
         places = ids.get_indexer(pd.Index(ours, dtype=object))
         # Sharing the archive's strings frees a copy of every id.
@@ -39,8 +39,8 @@ class Catalogue:
             outside = set(lines["row_id"][lines["row_id"].isin(ids[~found])].unique())
             outside -= set(self._outside(outside)["row_id"])
             self._flag_unknown(lines, lines["row_id"].isin(outside), problems)
-        renamed = lines["row_id"].cat.rename_categories(pd.Index(shared, dtype=object))
-        return lines.assign(row_id=renamed)
+        renamed = coded(lines["row_id"]).rename_categories(pd.Index(shared, dtype=object))
+        return changed(lines, row_id=renamed)
 
     def complete(self, lines: pd.DataFrame, problems: Problems) -> pd.DataFrame:
         """Lines that give an id or a text, with the rest of their draft filled in."""

@@ -1,6 +1,7 @@
 """From a block as it was saved to our columns: tidy cells, and only the rows that hold data."""
 
 import re
+import unicodedata
 from functools import reduce
 
 import numpy as np
@@ -12,6 +13,7 @@ from judge_pipeline.inputs.layout import Wanted, header_key
 from judge_pipeline.inputs.problems import ROW
 
 NOTHING = pa.scalar(None, pa.string())
+UNCODED = "text"  # drafts seldom repeat, so coding them would only cost time and memory
 GOOGLE_ADS_BLANK = " --"
 INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
 SPACES = " \t\n\r\xa0\u2009\u202f\u3000"
@@ -40,8 +42,12 @@ def our_columns(block: Block, wanted: Wanted) -> pa.Table:
     table = table if keep.all() else table.filter(keep)
     if criteria := [name for name in wanted.layout.wide if name in places]:
         table = _stacked(table, criteria) if "criterion" not in places else table
-    coded = {name: table[name].dictionary_encode() for name in table.column_names if name != ROW}
-    return pa.table(coded | {ROW: table[ROW]})
+    return pa.table(
+        {
+            name: cells if name in (ROW, UNCODED) else cells.dictionary_encode()
+            for name, cells in zip(table.column_names, table.columns, strict=True)
+        }
+    )
 
 
 def _tidied(cells: pa.Array, name: str, notation: Notation) -> pa.Array:
@@ -51,8 +57,17 @@ def _tidied(cells: pa.Array, name: str, notation: Notation) -> pa.Array:
         tidy = pc.replace_substring_regex(tidy, r"^'('*[-=+@])", r"\1")
     if name in PROSE:
         tidy = pc.replace_substring(tidy, "\r\n", "\n")
+    elif not pc.all(pc.string_is_ascii(tidy), min_count=0).as_py():
+        tidy = _one_form(tidy)
     blank = pc.or_(pc.equal(tidy, ""), pc.equal(cells, GOOGLE_ADS_BLANK))
     return pc.if_else(blank, NOTHING, tidy)
+
+
+def _one_form(names: pa.Array) -> pa.Array:
+    """Names that look alike are alike, however their accents and spaces were typed."""
+    coded = names.dictionary_encode()
+    distinct = (unicodedata.normalize("NFC", name) for name in coded.dictionary.to_pylist())
+    return pa.array([name.replace("\xa0", " ") for name in distinct]).take(coded.indices)
 
 
 def _furniture(block: Block, places: dict[str, int]) -> list[int]:

@@ -5,7 +5,6 @@ from functools import cached_property, partial
 from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
 
 from judge_pipeline.errors import BadInputError
 from judge_pipeline.inputs import labels, outcomes, recorded
@@ -160,11 +159,14 @@ class StudyData:
         self, files: Sequence[DataFile], layout: Layout, finish: Labelled
     ) -> pd.DataFrame:
         problems = Problems()
-        lines = read_lines(self.folder, files, layout, problems)
-        return _sound(finish(lines, self.settings, self._catalogue, problems), problems)
+        drafts = self._catalogue
+        # The lines have no name here, so that `finish` can free them as it goes.
+        frame = finish(
+            read_lines(self.folder, files, layout, problems), self.settings, drafts, problems
+        )
+        return _sound(frame, problems)
 
 
 def _sound(frame: pd.DataFrame, problems: Problems) -> pd.DataFrame:
-    pa.default_memory_pool().release_unused()
     problems.raise_any()
     return frame

@@ -48,8 +48,8 @@ def _next_stretch(stream: TextIO) -> str:
 
 def _find_header(lines: list[str], wanted: Wanted) -> tuple[str, list[str], int, int]:
     """The separator, the header, its row, and how many lines stand before the data."""
-    if any("\0" in line for line in lines):
-        raise FileError("is not a text file; save it as CSV UTF-8 or xlsx")
+    if binary := [row for row, line in enumerate(lines, 1) if "\0" in line]:
+        raise FileError("holds a NUL, so is not text; save it as CSV UTF-8 or xlsx", binary[0])
     found = []
     for separator in SEPARATORS:
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)

@@ -2,12 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 
 from judge_pipeline.inputs.catalogue import DRAFT, Catalogue
 from judge_pipeline.inputs.layout import Layout, choices, header_key
-from judge_pipeline.inputs.lines import finished, or_file_name, recoded, without_repeats
+from judge_pipeline.inputs.lines import (
+    changed,
+    coded,
+    finished,
+    or_file_name,
+    recoded,
+    without_repeats,
+)
 from judge_pipeline.inputs.problems import FILE, Problems, shown
 from judge_pipeline.study.rubric import Criterion, fold
 from judge_pipeline.study.settings import Settings
@@ -30,9 +36,10 @@ def ratings(
 ) -> pd.DataFrame:
     """One row per draft, rater and criterion. A file that names no rater is one person's."""
     lines = _labelled(lines, settings, problems)
-    named = lines[FILE].isin(lines[FILE][lines["rater"].notna()].unique())
-    problems.flag(lines, named & lines["rater"].isna(), lambda _: "rater is empty")
-    lines = lines.assign(rater=_one_spelling(or_file_name(lines, "rater")))
+    if (nameless := lines["rater"].isna()).any():
+        others_named = lines[FILE].isin(lines[FILE][~nameless].unique())
+        problems.flag(lines, nameless & others_named, lambda _: "rater is empty")
+    lines = changed(lines, rater=_one_spelling(or_file_name(lines, "rater")))
     lines = drafts.check_ids(problems.require(lines, ["row_id"]), problems)
     lines = without_repeats(_on_scale(lines), RATING[:3], ["label"], problems)
     return finished(lines, [*RATING, "file"])
@@ -52,7 +59,7 @@ def corrections(
 ) -> pd.DataFrame:
     """Editors may differ, and one may think again in a later week, but not within one."""
     lines = _labelled(lines, settings, problems)
-    lines = lines.assign(editor=or_file_name(lines, "editor"))
+    lines = changed(lines, editor=or_file_name(lines, "editor"))
     lines = _on_scale(drafts.complete(lines, problems))
     key = ["row_id", "criterion", "editor", "week"]
     lines = without_repeats(lines, key, ["label"], problems)
@@ -85,20 +92,25 @@ def with_criteria(
             f"({choices(line['criterion'], valid)})"
         ),
     )
-    judged = names.isin(valid)
-    lines = lines.assign(criterion=names)
+    lines = changed(lines, criterion=recoded(names, lambda name: name if name in valid else None))
+    judged = lines["criterion"].notna()
     return lines if judged.all() else lines[judged]
 
 
 def spelled(lines: pd.DataFrame, criteria: Mapping[str, Criterion]) -> pd.Series:
     """Each line's label as its criterion's scale spells it; missing if it is off the scale."""
-    labels = pd.Index([*dict.fromkeys(label for c in criteria.values() for label in c.scale)])
-    codes = np.full(len(lines), -1, np.int16)
-    for name, criterion in criteria.items():
-        own = (lines["criterion"] == name).to_numpy()
-        read = recoded(lines["label"][own], criterion.read)
-        codes[own] = read.cat.set_categories(labels).cat.codes
-    return pd.Series(pd.Categorical.from_codes(pd.Series(codes), labels), lines.index)
+    asked, written = coded(lines["criterion"]), coded(lines["label"])
+    # Each distinct pair is read once. The last row and column stand for an empty cell.
+    meanings = pd.Categorical(
+        [
+            criteria[name].read(label) if name in criteria and label else None
+            for name in [*asked.categories, None]
+            for label in [*written.categories, None]
+        ]
+    )
+    table = meanings.codes.reshape(len(asked.categories) + 1, -1)
+    codes = pd.Series(table[asked.codes, written.codes])
+    return pd.Series(pd.Categorical.from_codes(codes, meanings.categories), lines.index)
 
 
 def _labelled(lines: pd.DataFrame, settings: Settings, problems: Problems) -> pd.DataFrame:
@@ -115,7 +127,7 @@ def _labelled(lines: pd.DataFrame, settings: Settings, problems: Problems) -> pd
             f"({', '.join(criteria[line['criterion']].scale)})"
         ),
     )
-    return lines.assign(label=labels)
+    return changed(lines, label=labels)
 
 
 def _on_scale(lines: pd.DataFrame) -> pd.DataFrame:
@@ -125,6 +137,6 @@ def _on_scale(lines: pd.DataFrame) -> pd.DataFrame:
 def _one_spelling(raters: pd.Series) -> pd.Series:
     """`Ana` and `ana` are one rater, who would otherwise seem to agree with a second."""
     first: dict[str, str] = {}
-    for name in raters.unique():
+    for name in coded(raters).categories:
         first.setdefault(fold(name), name)
     return recoded(raters, lambda name: first.get(fold(name)))

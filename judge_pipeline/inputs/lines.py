@@ -2,34 +2,52 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from judge_pipeline.inputs.problems import FILE, MOST_OF_A_KIND, ROW, Line, Problems, shown, where
 
 
+def coded(column: pd.Series) -> pd.Categorical:
+    """As `column.cat`, which would keep the column alive until the next garbage collection."""
+    return cast("pd.Categorical", column.array)
+
+
 def recoded(column: pd.Series, change: Callable[[str], str | None]) -> pd.Series:
     """A categorical column with `change` made once to each distinct value."""
-    changed = pd.Categorical([change(value) or None for value in column.cat.categories] + [None])
-    return pd.Series(changed.take(column.cat.codes.to_numpy()), column.index)
+    values = pd.Categorical([change(value) or None for value in coded(column).categories] + [None])
+    return pd.Series(values[coded(column).codes], column.index)
+
+
+def changed(lines: pd.DataFrame, **columns: Any) -> pd.DataFrame:
+    """As `lines.assign`, without copying the other columns."""
+    lines = lines.copy(deep=False)
+    for name, column in columns.items():
+        lines[name] = column
+    return lines
 
 
 def objects(column: pd.Series) -> NDArray[np.object_]:
     """A text column with None for what is missing. Equal values share one string."""
     if not isinstance(column.dtype, pd.CategoricalDtype):
         return np.where(column.isna(), np.array(None), column.to_numpy(object))
-    distinct = np.append(column.cat.categories.to_numpy(object), np.array(None))
-    return distinct[column.cat.codes.to_numpy()]
+    distinct = np.append(coded(column).categories.to_numpy(object), np.array(None))
+    return distinct[coded(column).codes]
 
 
 def or_file_name(lines: pd.DataFrame, name: str) -> pd.Series:
     """The column `name`, with the name of the file where it is empty."""
-    stems = recoded(lines[FILE], lambda path: PurePosixPath(path).stem)
-    people = lines[name].cat.categories.union(stems.cat.categories)
-    return lines[name].cat.set_categories(people).fillna(stems.cat.set_categories(people))
+    if lines[name].notna().all():
+        return lines[name]
+    given, stems = coded(lines[name]), coded(recoded(lines[FILE], lambda f: PurePosixPath(f).stem))
+    people = given.categories.union(stems.categories)
+    return pd.Series(given.set_categories(people), lines.index).fillna(
+        pd.Series(stems.set_categories(people), lines.index)
+    )
 
 
 def without_repeats(
@@ -47,8 +65,8 @@ def without_repeats(
     earlier, later = order[:-1][same], order[1:][same]
     differs = np.zeros(len(later), bool)
     for name in content:
-        column = _codes(lines[name])
-        differs |= column[earlier] != column[later]
+        first, second = np.split(_codes(lines[name].iloc[np.append(earlier, later)]), 2)
+        differs |= first != second
     clashes = np.flatnonzero(differs)[np.argsort(later[differs])]
     before = iter(lines.iloc[earlier[clashes[:MOST_OF_A_KIND]]].to_dict("records"))
     problems.flag(
@@ -63,7 +81,7 @@ def without_repeats(
 
 def _codes(column: pd.Series) -> NDArray[Any]:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.cat.codes.to_numpy()
+        return coded(column).codes
     return pd.factorize(column)[0]
 
 
@@ -83,11 +101,19 @@ def finished(
     lines: pd.DataFrame, names: Sequence[str], numbers: Mapping[str, Any] | None = None
 ) -> pd.DataFrame:
     """The frame that callers get: `names`, as text unless `numbers` gives a type."""
+    release_memory()
     numbers = numbers or {}
     columns = {
-        name: lines[name].replace(np.inf, 0).astype(numbers[name]).array
+        name: lines[name].replace(np.inf, 0).astype(numbers[name]).values
         if name in numbers
         else objects(lines[FILE if name == "file" and name not in lines else name])
         for name in names
     }
-    return pd.DataFrame(columns, pd.RangeIndex(len(lines)), copy=False)
+    # As series, pandas does not go through each text column in search of dates.
+    series = {name: pd.Series(c, dtype=c.dtype, copy=False) for name, c in columns.items()}
+    return pd.DataFrame(series, copy=False)
+
+
+def release_memory() -> None:
+    """Arrow keeps what it has freed for its own later use, but the next steps need it in Python."""
+    pa.default_memory_pool().release_unused()

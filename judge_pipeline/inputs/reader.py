@@ -1,7 +1,7 @@
 """The one reader of data files.
 
-It gives *lines*: a frame with a layout's columns, text as categoricals and numbers as floats,
-and each line's file and row. Checks work on the distinct values, so large files stay cheap.
+It gives *lines*: a frame with a layout's columns, and each line's file and row. Numbers are floats,
+`text` is objects, and the rest are categoricals, whose checks work on the distinct values.
 """
 
 import csv
@@ -14,9 +14,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from judge_pipeline.inputs.blocks import Block, Notation
-from judge_pipeline.inputs.cleaning import our_columns
+from judge_pipeline.inputs.cleaning import UNCODED, our_columns
 from judge_pipeline.inputs.delimited import delimited_blocks
 from judge_pipeline.inputs.layout import FileError, Layout, Wanted
+from judge_pipeline.inputs.lines import release_memory
 from judge_pipeline.inputs.numbers import read_numbers
 from judge_pipeline.inputs.paths import UNREADABLE
 from judge_pipeline.inputs.problems import FILE, ROW, Problems, shown
@@ -45,9 +46,10 @@ def read_lines(
 ) -> pd.DataFrame:
     """The lines of all `files`, in order."""
     tables = [table for file in files for table in _tables(folder, file, layout, problems, None)]
-    table = pa.concat_tables(tables or [_schema(layout).empty_table()])
+    lines = _lines(pa.concat_tables(tables or [_schema(layout).empty_table()]))
     del tables
-    return _lines(table)
+    release_memory()
+    return lines
 
 
 def stream_lines(
@@ -96,8 +98,10 @@ def _tables(
 
 
 def _schema(layout: Layout) -> pa.Schema:
-    numbers = layout.counts + layout.amounts
-    kinds = {name: pa.float64() if name in numbers else CODED for name in layout.names}
+    numbers = dict.fromkeys(layout.counts + layout.amounts, pa.float64())
+    kinds = {
+        name: numbers.get(name, pa.string() if name == UNCODED else CODED) for name in layout.names
+    }
     return pa.schema(kinds | {FILE: CODED, ROW: pa.int32()})
 
 
@@ -107,55 +111,61 @@ def _checked(
     """One table of the layout's schema, with numbers read and cells checked. Empties `parts`."""
     table = pa.concat_tables(parts, promote_options="default")
     parts.clear()
-    name_of_file = pa.DictionaryArray.from_arrays(np.zeros(len(table), np.int32), [file.path])
-    columns = {FILE: name_of_file, ROW: table[ROW].combine_chunks()}
-    origin = pd.DataFrame({FILE: name_of_file.to_pandas(), ROW: columns[ROW].to_numpy()})
     schema = _schema(layout)
-    for name in layout.names:
-        if name not in table.column_names:
-            columns[name] = pa.nulls(len(table), schema.field(name).type)
-            continue
-        cells = table[name].combine_chunks()
-        table = table.drop_columns(name)
-        if schema.field(name).type == CODED:
-            columns[name], faults = cells, _text_faults(cells.dictionary, name)
+    columns = {name: pa.nulls(len(table), schema.field(name).type) for name in layout.names}
+    for name in [name for name in layout.names if name in table.column_names]:
+        cells = table[name] if name == UNCODED else table[name].combine_chunks()
+        if name in layout.counts + layout.amounts:
+            columns[name], faults = _numbers(cells, name in layout.counts, file, notation)
         else:
-            numbers = read_numbers(
-                cells.dictionary.to_pylist(),
-                whole=name in layout.counts,
-                decimal=file.decimal,
-                notation=notation,
-            )
-            faults = {at: cause for at, cause in enumerate(numbers) if isinstance(cause, str)}
-            # Infinity stands for a cell that is already reported, which is not an empty one.
-            values = [np.inf if isinstance(number, str) else number for number in numbers]
-            columns[name] = pa.array(values, pa.float64()).take(cells.indices)
+            columns[name], faults = cells, _text_faults(cells, name)
         if faults:
-            _report(origin, name, cells, faults, problems)
-    return pa.table([columns[name] for name in schema.names], schema=schema)
+            _report(table[ROW], file, name, cells, faults, problems)
+        table = table.drop_columns(name)
+    columns[FILE] = pa.DictionaryArray.from_arrays(np.zeros(len(table), np.int32), [file.path])
+    return pa.table(columns | {ROW: table[ROW]}, schema=schema)
 
 
-def _text_faults(distinct: pa.Array, name: str) -> dict[int, str]:
-    too_long = pc.greater(pc.utf8_length(distinct), LONGEST_TEXT)
+def _numbers(
+    cells: pa.DictionaryArray, whole: bool, file: DataFile, notation: Notation
+) -> tuple[pa.Array, dict[str, str]]:
+    """The column's numbers, and why each bad cell has none."""
+    distinct = cells.dictionary.to_pylist()
+    numbers = read_numbers(distinct, whole=whole, decimal=file.decimal, notation=notation)
+    faults = {cell: n for cell, n in zip(distinct, numbers, strict=True) if isinstance(n, str)}
+    # Infinity stands for a cell that is already reported, which is not an empty one.
+    values = [np.inf if isinstance(number, str) else number for number in numbers]
+    return pa.array(values, pa.float64()).take(cells.indices), faults
+
+
+def _text_faults(cells: pa.Array, name: str) -> dict[str, str]:
+    texts = cells if name == UNCODED else cells.dictionary
+    too_long = pc.greater(pc.utf8_length(texts), LONGEST_TEXT)
     tests = {f"is over {LONGEST_TEXT:,} characters long": too_long}
     if name in SPOILT:
         pattern, harm = SPOILT[name]
         cause = f"{harm}: format the column as text in the spreadsheet, and fill it again"
-        tests[cause] = pc.match_substring_regex(distinct, pattern)
-    return {at: cause for cause, bad in tests.items() for at in pc.indices_nonzero(bad).to_pylist()}
+        tests[cause] = pc.match_substring_regex(texts, pattern)
+    return {text: cause for cause, bad in tests.items() for text in texts.filter(bad).to_pylist()}
 
 
 def _report(
-    origin: pd.DataFrame, name: str, cells: pa.Array, faults: dict[int, str], problems: Problems
+    rows: pa.Array,
+    file: DataFile,
+    name: str,
+    cells: pa.Array,
+    faults: dict[str, str],
+    problems: Problems,
 ) -> None:
-    codes = cells.indices.fill_null(-1).to_numpy()
+    lines = pa.table({ROW: rows, name: cells}).to_pandas().assign(**{FILE: file.path})
     problems.flag(
-        origin.assign(code=codes),
-        np.isin(codes, list(faults)),
-        lambda line: f"{name} {shown(cells.dictionary[line['code']])} {faults[line['code']]}",
+        lines,
+        lines[name].isin(faults),
+        lambda line: f"{name} {shown(line[name])} {faults[line[name]]}",
     )
 
 
 def _lines(table: pa.Table) -> pd.DataFrame:
+    release_memory()
     lines: pd.DataFrame = table.to_pandas(use_threads=False, deduplicate_objects=False)
     return lines

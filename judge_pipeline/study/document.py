@@ -11,6 +11,8 @@ MOST_VALUES = 50_000
 NULL, MERGE = "tag:yaml.org,2002:null", "tag:yaml.org,2002:merge"
 TYPED = {f"tag:yaml.org,2002:{name}" for name in ("bool", "int", "float", "null")}
 EXPONENT = re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+")
+# A web page or a chat gives no-break spaces for the indent and after a key.
+PASTED_SPACES = re.compile(r"^[ \xa0]*(?:[\w-]+:\xa0+)?", re.MULTILINE)
 
 Place = tuple[str | int, ...]
 
@@ -33,7 +35,7 @@ def parse(text: str) -> Document:
     """Raises yaml.YAMLError where the text is not YAML or is past a limit."""
     if text.lstrip().startswith("{"):
         text = text.replace("\t", " ")  # JSON may be indented with tabs; YAML may not
-    reader = _Reader(text)
+    reader = _Reader(PASTED_SPACES.sub(lambda spaces: spaces[0].replace("\xa0", " "), text))
     if (root := reader.get_single_node()) is not None:
         reader.document.values = reader.value_of(root, ())
     return reader.document

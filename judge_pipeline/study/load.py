@@ -35,6 +35,8 @@ NEEDS = {
 def load_settings(folder: Path) -> Settings:
     """The settings in `folder`'s study file. Raises BadInputError with every problem in it."""
     document = _read(folder / STUDY_FILE)
+    if document.values is None:
+        raise BadInputError(f"{STUDY_FILE}: is empty; `judge-pipeline init` writes a starter")
     problems: list[tuple[int | None, str]] = [
         (line, f"{_dotted(place)} is given twice; it is also on line {first}")
         for place, line, first in document.repeats
