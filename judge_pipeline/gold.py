@@ -20,7 +20,9 @@ def gold_labels(
             name,
             criterion,
             ratings[ratings["criterion"] == name],
-            adjudications[adjudications["criterion"] == name].drop_duplicates("row_id", keep="last"),
+            adjudications[adjudications["criterion"] == name].drop_duplicates(
+                "row_id", keep="last"
+            ),
         )
         for name, criterion in settings.criteria.items()
     )

@@ -29,7 +29,7 @@ class Budget:
 
     def __init__(self, key: str, limit: float, roots: Sequence[Path], period: str = "") -> None:
         self.key, self.limit = key, limit
-        self._roots, self._period = roots, period
+        self.roots, self._period = roots, period
         self._spent = self._in_flight = 0.0
         self._counted_at = -float("inf")
 
@@ -37,7 +37,7 @@ class Budget:
     def spent(self) -> float:
         """Counted anew now and then, since other processes may be spending too."""
         if time.monotonic() - self._counted_at > RECOUNT_SECONDS:
-            paid = payments(self._roots)
+            paid = payments(self.roots)
             paid = paid.filter(pc.starts_with(paid["at"], self._period))
             self._spent = pc.sum(paid["charged"]).as_py() or 0.0
             self._counted_at = time.monotonic()
@@ -69,3 +69,13 @@ class Budget:
             f"Stopped by the budget: {cause}, and ${self.spent:,.2f} of ${self.limit:,.2f} is "
             f"spent. Raise {self.key} in study.yaml to go on."
         )
+
+
+class Account(NamedTuple):
+    """What some calls are for, where their replies go, and the budget that they count against."""
+
+    round: str
+    purpose: str
+    replies: Path
+    locks: Path
+    budget: Budget

@@ -9,10 +9,10 @@ from itertools import count, islice
 from typing import Any
 
 from judge_pipeline.errors import IncompleteError, PipelineError
-from judge_pipeline.judging.budget import Budget
+from judge_pipeline.judging.budget import Account
 from judge_pipeline.judging.prices import dollars
-from judge_pipeline.judging.requests import Request
 from judge_pipeline.judging.replies import Reply, from_completion
+from judge_pipeline.judging.requests import Request
 from judge_pipeline.judging.retries import Throttle, pause_after
 from judge_pipeline.judging.store import ReplyStore
 from judge_pipeline.judging.transport import CallError, Send, connect, redact, secrets
@@ -27,8 +27,7 @@ class Caller:
     candidate: Candidate
     price: Price
     store: ReplyStore
-    budget: Budget
-    purpose: str
+    account: Account
     _reached: bool = False
     _dearest: float = 0
     _failure: BaseException | None = None
@@ -70,7 +69,7 @@ class Caller:
                 async with self._throttle.slot():
                     if self._failure:
                         raise self._failure
-                    with self.budget.reserving(max(estimate, self._dearest)):
+                    with self.account.budget.reserving(max(estimate, self._dearest)):
                         reply = await self._attempt(send, request.body())
                         self._keep(request, reply, estimate)
                 return
@@ -109,11 +108,12 @@ class Caller:
             key=request.key,
             attempt=len(request.replies) + 1,
             candidate=self.name,
-            purpose=self.purpose,
+            round=self.account.round,
+            purpose=self.account.purpose,
             cost=cost,
             charged=charged,
         )
-        self.budget.charge(charged)
+        self.account.budget.charge(charged)
         self._dearest = max(self._dearest, charged)
         request.add(reply)
 

@@ -46,7 +46,9 @@ class Classifier:
         return ANSWERS.conform(answers[applies].assign(candidate=self.name, status="ok"))
 
     def _predict(self, texts: pd.Series) -> pd.DataFrame:
-        folds = texts.map(self._folds).fillna(FOLDS) if self.cross_fit else texts.map(lambda _: FOLDS)
+        folds = (
+            texts.map(self._folds).fillna(FOLDS) if self.cross_fit else texts.map(lambda _: FOLDS)
+        )
         parts = []
         for fold, group in texts.groupby(folds.astype(int)):
             heads = self._heads_without(int(str(fold)))
@@ -64,7 +66,9 @@ class Classifier:
         if fold not in self._heads:
             kept = self.training[self.training["text"].map(self._folds) != fold]
             self._heads[fold] = {
-                str(name): _fit(self._features[1][self._folds.index.get_indexer(rows["text"])], rows)
+                str(name): _fit(
+                    self._features[1][self._folds.index.get_indexer(rows["text"])], rows
+                )
                 for name, rows in kept.groupby("criterion")
             }
         return self._heads[fold]

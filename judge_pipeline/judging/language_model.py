@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from tqdm import tqdm
 
 from judge_pipeline.errors import BadInputError
-from judge_pipeline.judging.budget import Budget, Quote
+from judge_pipeline.judging.budget import Account, Quote
 from judge_pipeline.judging.caller import Caller
 from judge_pipeline.judging.judge import listed
 from judge_pipeline.judging.prices import price_of
@@ -20,16 +19,6 @@ from judge_pipeline.judging.store import ReplyStore
 from judge_pipeline.storage.files import digest
 from judge_pipeline.study.candidates import Candidate, Price, slug
 from judge_pipeline.tables.judging import ANSWERS
-
-
-@dataclass(frozen=True)
-class Account:
-    """Where some calls are stored, what they are for, and the budget that they count against."""
-
-    purpose: str
-    replies: Path
-    locks: Path
-    budget: Budget
 
 
 @dataclass
@@ -75,7 +64,7 @@ class LanguageModel:
     def _rows(self, question: Question, request: Request) -> Iterator[tuple[Any, ...]]:
         if request.reading is None or not request.settled:
             return
-        _, _, _, read, written, cached, cache_written, latency = zip(*request.replies, strict=True)
+        *_, read, written, cached, cache_written, _ = zip(*request.replies, strict=True)
         call = (
             request.reading.status,
             None if None in read else sum(read),
@@ -83,7 +72,8 @@ class LanguageModel:
             sum(cached),
             sum(cache_written),
             len(request.replies),
-            latency[-1],
+            request.replies[-1].latency_ms,
+            request.replies[-1].served_by,
         )
         asked = self.name, question.row_id, question.condition, question.run_index
         for criterion in request.template.form.criteria:
@@ -101,10 +91,10 @@ class LanguageModel:
     @cached_property
     def _store(self) -> ReplyStore:
         name = f"{slug(self.candidate.model or '')[-40:]}-{digest(identity(self.candidate))[:8]}"
-        lock = self.account.locks / f"{self.account.replies.parent.name}-{name}.lock"
-        return ReplyStore(self.account.replies / name, lock)
+        root = self.account.replies
+        lock = self.account.locks / f"{root.parent.name}-{root.name}-{name}.lock"
+        return ReplyStore(root / name, lock)
 
     @cached_property
     def _caller(self) -> Caller:
-        budget, purpose = self.account.budget, self.account.purpose
-        return Caller(self.name, self.candidate, self._price, self._store, budget, purpose)
+        return Caller(self.name, self.candidate, self._price, self._store, self.account)

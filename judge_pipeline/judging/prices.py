@@ -64,6 +64,8 @@ def _bundled_price(model: str) -> Price | None:
 @cache
 def _price_list() -> dict[str, dict[str, Any]]:
     """Read as a file, since importing LiteLLM takes seconds."""
-    path = distribution("litellm").locate_file("litellm/model_prices_and_context_window_backup.json")
+    path = distribution("litellm").locate_file(
+        "litellm/model_prices_and_context_window_backup.json"
+    )
     prices: dict[str, dict[str, Any]] = json.loads(Path(str(path)).read_bytes())
     return prices

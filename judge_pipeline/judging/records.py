@@ -34,7 +34,9 @@ def unusable_replies(settings: Settings, records: pd.DataFrame) -> list[str]:
     """A note for each candidate and way in which its replies gave no labels."""
     notes = []
     bad = records[records["status"] != "ok"]
-    for (name, status), count in bad[["candidate", "status"]].value_counts(sort=False).to_dict().items():
+    for (name, status), count in (
+        bad[["candidate", "status"]].value_counts(sort=False).to_dict().items()
+    ):
         candidate = settings.candidates[name]
         total = (records["candidate"] == name).sum()
         tries = f" after {PAID_ATTEMPTS} attempts" if candidate.model else ""

@@ -26,6 +26,7 @@ SCHEMA = pa.schema(
         "key": pa.string(),
         "attempt": pa.int64(),
         "at": pa.string(),
+        "round": pa.string(),
         "candidate": pa.string(),
         "purpose": pa.string(),
         "cost": pa.float64(),
@@ -40,7 +41,7 @@ SCHEMA = pa.schema(
         "latency_ms": pa.float64(),
     }
 )
-SPEND_COLUMNS = ["at", "candidate", "purpose", "cost", "charged"]
+SPEND_COLUMNS = ["at", "round", "candidate", "purpose", "cost", "charged"]
 
 
 class ReplyStore:

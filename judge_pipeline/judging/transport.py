@@ -55,7 +55,9 @@ def api_key(candidate: Candidate) -> str | None:
         return None
     key = os.environ.get(candidate.api_key_env, "").strip()
     if not key or not key.isprintable():
-        raise BadInputError(f"the key variable {candidate.api_key_env} is not set to a key")
+        raise BadInputError(
+            f"{candidate.model}: its key variable, {candidate.api_key_env}, is not set to a key."
+        )
     return key
 
 

@@ -17,8 +17,8 @@ MOST_OF_THE_REST = 1 / 3
 
 def draw_holdout(
     holdout: Holdout, archive: pd.DataFrame, labelled: Collection[str], barred: pd.DataFrame
-) -> pd.DataFrame:
-    """The holdout and the tiebreak slice, with no draft that is related to a `barred` one."""
+) -> tuple[pd.DataFrame, list[str]]:
+    """The holdout and tiebreak drafts, none related to a `barred` one, and notes on the draw."""
     archive = archive.assign(stratum=strata_of(archive, holdout.strata))
     urn = Urn(archive, holdout.seed)
     urn.remove(related(archive, barred))
@@ -31,7 +31,12 @@ def draw_holdout(
             "than that or holds an example. `group` should link only the variants of one piece."
         )
     tiebreak = urn.draw(_shrunk(holdout.tiebreak, urn), has_labels)
-    return join_slices(holdout=weighted(main, archive), tiebreak=weighted(tiebreak, archive))
+    notes = []
+    if urn.linked:
+        notes.append(f"{urn.linked:,} drafts have a copy or a group; each set is in one split.")
+    if missed := sorted(set(archive["stratum"].unique()) - set(main["stratum"])):
+        notes.append(f"The holdout has no draft of {len(missed):,} strata, such as {missed[0]}.")
+    return join_slices(holdout=weighted(main, archive), tiebreak=weighted(tiebreak, archive)), notes
 
 
 def draw_fresh(
@@ -56,29 +61,32 @@ def join_slices(**slices: pd.DataFrame) -> pd.DataFrame:
     return DRAFTS.stack(rows.assign(split=split) for split, rows in slices.items())
 
 
-def splits(holdout: Holdout, archive: pd.DataFrame, frozen: pd.DataFrame) -> pd.DataFrame:
-    """A later copy of a held-out draft is in no split: the frozen ones cannot take it in."""
-    archive = archive.assign(stratum=strata_of(archive, holdout.strata))
-    working = archive[~related(archive, frozen)].sort_values("row_id")
-    rows = SPLITS.stack([frozen, working.assign(split="working", weight=1.0)])
-    return rows[~rows["row_id"].isin(holdout.withdrawn)]
-
-
-def drift_notes(archive: pd.DataFrame, frozen: pd.DataFrame) -> list[str]:
-    """How the archive has moved away from the frozen drafts."""
-    drawn = frozen[frozen["split"].isin(["holdout", "tiebreak"])]
+def splits(
+    holdout: Holdout, archive: pd.DataFrame, frozen: pd.DataFrame
+) -> tuple[pd.DataFrame, list[str]]:
+    """Every draft's split, and notes on how the archive has moved away from the frozen ones."""
+    is_barred = related(archive, frozen)
     is_frozen = archive["row_id"].isin(frozen["row_id"]).to_numpy()
-    today = drawn["row_id"].map(archive[is_frozen].set_index("row_id")["text"])
+    notes = _edits(archive[is_frozen], frozen[frozen["split"].isin(["holdout", "tiebreak"])])
+    # A later copy of a held-out draft is in no split, since the frozen ones cannot take it in.
+    if late := np.count_nonzero(is_barred & ~is_frozen):
+        notes.append(f"{late:,} drafts are copies or variants of held-out ones, and are not used.")
+    working = archive[["row_id"]].assign(
+        split="working", stratum=strata_of(archive, holdout.strata), weight=1.0
+    )
+    rows = SPLITS.stack([frozen, working[~is_barred].sort_values("row_id")])
+    return rows[~rows["row_id"].isin(holdout.withdrawn)], notes
+
+
+def _edits(archive: pd.DataFrame, drawn: pd.DataFrame) -> list[str]:
+    today = drawn["row_id"].map(archive.set_index("row_id")["text"])
     moved = {"deleted from": today.isna(), "edited in": today.notna() & (today != drawn["text"])}
-    notes = [
+    return [
         f"{rows.sum():,} frozen drafts were {how} the archive (such as "
         f"{drawn['row_id'][rows].iloc[0]}). Their frozen text is still what is judged."
         for how, rows in moved.items()
         if rows.any()
     ]
-    if late := np.count_nonzero(related(archive, frozen) & ~is_frozen):
-        notes.append(f"{late:,} drafts are copies or variants of held-out ones, and are not used.")
-    return notes
 
 
 def _shrunk(size: int, urn: Urn) -> int:

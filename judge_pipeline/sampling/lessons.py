@@ -13,6 +13,7 @@ MOST_CHALLENGE_ROWS = 100
 
 def lessons(
     corrections: pd.DataFrame,
+    archive: pd.DataFrame,
     held_out: pd.DataFrame,
     earlier: pd.DataFrame,
     taught: pd.DataFrame,
@@ -25,10 +26,12 @@ def lessons(
     """
     latest = corrections.sort_values("week", na_position="first", kind="stable")
     cells = latest.drop_duplicates(["row_id", "criterion"], keep="last")
+    groups = archive[archive["row_id"].isin(cells["row_id"])][["row_id", "group"]]
+    cells = cells.merge(groups, how="left")
     drafts = shuffled(cells.drop_duplicates("row_id"), "lessons")
     drafts = drafts.sort_values("week", ascending=False, kind="stable")
     were_challenges = earlier[earlier["role"] == "challenge"]
-    were_examples = pd.concat([earlier[earlier["role"] == "example"], taught])
+    were_examples = pd.concat([earlier[earlier["role"] == "example"], taught[["row_id", "text"]]])
 
     kept = drafts[drafts["row_id"].isin(were_challenges["row_id"])]
     free = drafts[~related(drafts, held_out)]

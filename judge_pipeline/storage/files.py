@@ -35,10 +35,10 @@ def file_digest(path: Path) -> str | None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, keep_suffix: bool = False) -> Iterator[Path]:
     """A scratch path that takes the place of `path` if the block ends well."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{uuid.uuid4().hex[:8]}.tmp")
+    scratch = path.with_name(f".{uuid.uuid4().hex[:8]}.tmp{path.suffix * keep_suffix}")
     try:
         yield scratch
         with scratch.open("rb") as written:

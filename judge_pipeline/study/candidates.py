@@ -1,6 +1,7 @@
 """The judges that a study compares."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
@@ -61,7 +62,10 @@ class Candidate(Section):
     @classmethod
     def _is_a_plain_url(cls, url: str | None) -> str | None:
         if url is not None:
-            parts = urlsplit(url)
+            try:
+                parts = urlsplit(url)
+            except ValueError:  # its message quotes the URL, which may hold a key
+                parts = urlsplit("")
             if parts.scheme not in ("http", "https") or not parts.hostname:
                 raise ValueError("must be a URL that starts with http:// or https://")
             if parts.password or parts.query:
@@ -80,14 +84,26 @@ class Candidate(Section):
     def _holds_no_secret(cls, params: dict[str, Any]) -> dict[str, Any]:
         if reserved := sorted(RESERVED_PARAMS & params.keys()):
             raise ValueError(f"{', '.join(reserved)} cannot be set here")
-        inner = [key for value in params.values() if isinstance(value, dict) for key in value]
-        if secrets := [key for key in [*params, *inner] if SECRET_PARAM.search(str(key))]:
-            raise ValueError(f"{secrets[0]} would be stored with the results; use api_key_env")
+        if secret := next(filter(SECRET_PARAM.search, _keys_in(params)), None):
+            raise ValueError(f"{secret} would be stored with the results; use api_key_env")
         return params
+
+    @property
+    def is_live(self) -> bool:
+        """Whether it can be asked about a new draft."""
+        return not (self.recorded or self.retired)
 
     @property
     def kind(self) -> Literal["model", "recorded", "classifier"]:
         return "model" if self.model else "recorded" if self.recorded else "classifier"
+
+
+def _keys_in(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from map(str, value)
+        value = list(value.values())
+    for inner in value if isinstance(value, list) else ():
+        yield from _keys_in(inner)
 
 
 def slug(name: str) -> str:

@@ -7,10 +7,12 @@ from functools import cached_property
 from pathlib import Path
 
 from judge_pipeline.errors import BadInputError
+from judge_pipeline.study.candidates import Candidate
 from judge_pipeline.study.load import load_settings
 from judge_pipeline.study.settings import Settings
 
 EXAMPLE = Path(__file__).parents[1] / "example"
+STUDY_VARIABLE = "JUDGE_PIPELINE_STUDY"
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,10 @@ class Study:
     def locks(self) -> Path:
         return self.warehouse / ".locks"
 
-    def reread(self) -> "Study":
-        """The same study, as its files are now."""
-        return Study(self.folder, self.output)
+    def located(self, candidate: Candidate) -> Candidate:
+        """With its encoder as an absolute path, if that names a folder."""
+        folder = (self.folder / candidate.encoder).resolve()
+        return candidate.model_copy(update={"encoder": str(folder)} if folder.is_dir() else {})
 
 
 def quarter_of(day: date) -> str:

@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model_validator
 
+from judge_pipeline.errors import BadInputError
 from judge_pipeline.study.candidates import Candidate, slug
 from judge_pipeline.study.fields import DataFiles, Section, Share, Text
 from judge_pipeline.study.rubric import Criterion, RubricEntry, Rule, fold
@@ -111,6 +112,13 @@ class Settings(Section):
     def criteria(self) -> dict[str, Criterion]:
         """The judged part of the rubric, in the order written."""
         return {name: c for name, c in self.rubric.items() if isinstance(c, Criterion)}
+
+    def live_candidate(self, name: str) -> Candidate:
+        live = [known for known, candidate in self.candidates.items() if candidate.is_live]
+        if name not in live:
+            known = ", ".join(live) or "none"
+            raise BadInputError(f"{name!r} cannot judge new drafts. Those that can: {known}.")
+        return self.candidates[name]
 
     @property
     def rules(self) -> dict[str, Rule]:

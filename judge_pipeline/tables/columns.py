@@ -2,7 +2,6 @@
 
 from judge_pipeline.tables.declaration import Column
 
-ROUND = Column("round", "text", "The quarter of the validation, such as 2027-Q1.")
 ROW_ID = Column("row_id", "text", "The draft's id.")
 CANDIDATE = Column("candidate", "text", "The candidate's name in the study.")
 CRITERION = Column("criterion", "text", "The criterion's name in the rubric.")

@@ -32,9 +32,12 @@ class Column:
         return f"{self.meaning} One of: {', '.join(self.values)}." if self.values else self.meaning
 
 
+ROUND = Column("round", "text", "The quarter of the validation, such as 2027-Q1.")
+
+
 @dataclass(frozen=True)
 class Table:
-    """A table of one round; the warehouse adds the `round` column."""
+    """A table of one round."""
 
     name: str
     description: str
@@ -46,6 +49,11 @@ class Table:
             pa.field(column.name, ARROW_TYPES[column.kind], column.nullable)
             for column in self.columns
         )
+
+    @cached_property
+    def with_round(self) -> "Table":
+        """The table as it is stored."""
+        return Table(self.name, self.description, (ROUND, *self.columns))
 
     def frame(self, rows: Iterable[Mapping[str, Any]] = ()) -> pd.DataFrame:
         """A frame of this table from its rows. What a row leaves out, or gives as NaN, is NULL."""

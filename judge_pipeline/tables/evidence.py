@@ -94,6 +94,7 @@ LESSONS = Table(
         TEXT,
         FORMAT,
         REFERENCE,
+        GROUP,
     ),
 )
 EXAMPLES = Table(

@@ -42,6 +42,7 @@ CALL = (
     Column("cache_write_tokens", "integer", "Input tokens written to a cache.", nullable=True),
     Column("attempts", "integer", "How many replies were paid for.", nullable=True),
     Column("latency_ms", "number", "The last attempt's time, without waiting.", nullable=True),
+    Column("served_by", "text", "The model's name in the provider's reply.", nullable=True),
 )
 
 QUESTIONS = Table(

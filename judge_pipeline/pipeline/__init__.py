@@ -1,0 +1,1 @@
+"""The steps of a validation, and an engine that runs only those that are out of date."""

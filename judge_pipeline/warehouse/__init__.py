@@ -1,0 +1,1 @@
+"""Publishing: the snapshot of a round in `frozen/`, and `judge.duckdb`."""
