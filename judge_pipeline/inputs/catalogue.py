@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from judge_pipeline.inputs.drafts import with_ids
-from judge_pipeline.inputs.lines import changed, coded, objects, recoded
+from judge_pipeline.inputs.lines import changed, coded, from_codes, objects, recoded
 from judge_pipeline.inputs.problems import Line, Problems, shown
 from judge_pipeline.study.rubric import fold
 
@@ -39,7 +39,7 @@ class Catalogue:
             outside = set(lines["row_id"][lines["row_id"].isin(ids[~found])].unique())
             outside -= set(self._outside(outside)["row_id"])
             self._flag_unknown(lines, lines["row_id"].isin(outside), problems)
-        renamed = coded(lines["row_id"]).rename_categories(pd.Index(shared, dtype=object))
+        renamed = from_codes(coded(lines["row_id"]).codes, pd.Index(shared, dtype=object), lines)
         return changed(lines, row_id=renamed)
 
     def complete(self, lines: pd.DataFrame, problems: Problems) -> pd.DataFrame:

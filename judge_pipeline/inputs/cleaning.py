@@ -14,7 +14,7 @@ from judge_pipeline.inputs.problems import ROW
 
 NOTHING = pa.scalar(None, pa.string())
 UNCODED = "text"  # drafts seldom repeat, so coding them would only cost time and memory
-GOOGLE_ADS_BLANK = " --"
+GOOGLE_ADS_BLANK = "--"
 INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff"
 SPACES = " \t\n\r\xa0\u2009\u202f\u3000"
 PROSE = ("text", "padded", "reference", "rationale", "reason")
@@ -30,18 +30,22 @@ FIGURE = re.compile(r"[\d\W]*")
 def our_columns(block: Block, wanted: Wanted) -> pa.Table:
     """The wanted columns that the block has, dictionary-coded, with each line's row number."""
     places = wanted.locate(block.header, block.header_row)
+    labels = ("label", *wanted.layout.wide)
     columns = {
-        name: _tidied(block.columns[at], name, block.notation) for name, at in places.items()
+        name: _tidied(block.columns[at], name, block.notation, name in labels)
+        for name, at in places.items()
     }
     keep = reduce(pc.or_, map(pc.is_valid, columns.values())).to_numpy(False, writable=True)
     if block.header_row:
         keep[_furniture(block, places)] = False
         if "text" in places:  # an ad that leaves this headline slot unused
-            keep &= pc.not_equal(block.columns[places["text"]], GOOGLE_ADS_BLANK).to_numpy(False)
+            keep &= pc.not_equal(
+                pc.utf8_ltrim(block.columns[places["text"]], " "), GOOGLE_ADS_BLANK
+            ).to_numpy(False)
     table = pa.table(columns | {ROW: block.rows})
     table = table if keep.all() else table.filter(keep)
-    if criteria := [name for name in wanted.layout.wide if name in places]:
-        table = _stacked(table, criteria) if "criterion" not in places else table
+    if wanted.layout.wide and "criterion" not in places:
+        table = _stacked(table, [name for name in wanted.layout.wide if name in places])
     return pa.table(
         {
             name: cells if name in (ROW, UNCODED) else cells.dictionary_encode()
@@ -50,7 +54,7 @@ def our_columns(block: Block, wanted: Wanted) -> pa.Table:
     )
 
 
-def _tidied(cells: pa.Array, name: str, notation: Notation) -> pa.Array:
+def _tidied(cells: pa.Array, name: str, notation: Notation, is_label: bool) -> pa.Array:
     """Without padding, or the apostrophe that keeps a spreadsheet from running a formula."""
     tidy = pc.utf8_trim(cells, SPACES if name in PROSE else SPACES + INVISIBLE)
     if notation != "typed" and pc.any(pc.starts_with(tidy, "'")).as_py():
@@ -59,8 +63,8 @@ def _tidied(cells: pa.Array, name: str, notation: Notation) -> pa.Array:
         tidy = pc.replace_substring(tidy, "\r\n", "\n")
     elif not pc.all(pc.string_is_ascii(tidy), min_count=0).as_py():
         tidy = _one_form(tidy)
-    blank = pc.or_(pc.equal(tidy, ""), pc.equal(cells, GOOGLE_ADS_BLANK))
-    return pc.if_else(blank, NOTHING, tidy)
+    blanks = [""] if is_label else ["", GOOGLE_ADS_BLANK]  # a scale may run from -- to ++
+    return pc.if_else(pc.is_in(tidy, pa.array(blanks)), NOTHING, tidy)
 
 
 def _one_form(names: pa.Array) -> pa.Array:
@@ -78,28 +82,29 @@ def _furniture(block: Block, places: dict[str, int]) -> list[int]:
         pc.match_substring_regex(opening, f"(?i)^{TOTAL_WORD}(?:$|\\s*[:(])"),
         pc.equal(opening, block.header[first].strip()),
     )
-    header = [header_key(name) for name in block.header[first:]]
+    header = [header_key(name) for name in block.header]
     found = []
     for at in np.flatnonzero(suspect.to_numpy(False)).tolist():
-        cells = [column[at].as_py().strip() for column in block.columns[first:]]
-        is_header = len(cells) > 1 and list(map(header_key, cells)) == header
-        if is_header or _is_total(cells, places.get("text") == first):
+        cells = [column[at].as_py().strip() for column in block.columns]
+        is_header = len(cells) > first + 1 and list(map(header_key, cells)) == header
+        if is_header or _is_total(cells, first, places):
             found.append(at)
     return found
 
 
-def _is_total(cells: list[str], opens_with_text: bool) -> bool:
-    caption, *rest = cells
-    if not all(FIGURE.fullmatch(cell) for cell in rest):
-        return False
-    if opens_with_text:
-        return any(rest) and bool(TOTAL_AS_TEXT.fullmatch(caption))
-    return bool(TOTAL.fullmatch(caption))
+def _is_total(cells: list[str], first: int, places: dict[str, int]) -> bool:
+    """A total row has a caption, and neither a draft nor an id beside it."""
+    caption, *rest = cells[first:]
+    pattern = TOTAL_AS_TEXT if places.get("text") == first else TOTAL
+    if beside := [cells[places[n]] for n in ("row_id", "text") if places.get(n, first) != first]:
+        return bool(pattern.fullmatch(caption)) and set(beside) <= {"", GOOGLE_ADS_BLANK}
+    has_only_figures = any(rest) and all(FIGURE.fullmatch(cell) for cell in rest)
+    return has_only_figures and bool(pattern.fullmatch(caption))
 
 
 def _stacked(table: pa.Table, criteria: list[str]) -> pa.Table:
     """One column per criterion, as one line per filled cell, row by row."""
-    shared = table.drop_columns([*criteria, *{"label"} & {*table.column_names}])
+    shared = table.select([name for name in table.column_names if name not in ("label", *criteria)])
     parts = [
         shared.append_column("criterion", pa.repeat(name, len(table)))
         .append_column("label", table[name])

@@ -26,8 +26,8 @@ USUAL_NAMES = {
 class _Anything(Wanted):
     """Finds the header by the usual names, and takes every column."""
 
-    def wants(self, name: str) -> bool:
-        return True
+    def wants(self, name: str, sample: object) -> bool:
+        return not isinstance(sample, list | dict)
 
     def locate(self, header: Sequence[str], row: int | None) -> dict[str, int]:
         return {name: at for at, name in enumerate(header) if name.strip()}

@@ -10,6 +10,7 @@ from judge_pipeline.inputs.lines import (
     changed,
     coded,
     finished,
+    from_codes,
     or_file_name,
     recoded,
     without_repeats,
@@ -104,13 +105,12 @@ def spelled(lines: pd.DataFrame, criteria: Mapping[str, Criterion]) -> pd.Series
     meanings = pd.Categorical(
         [
             criteria[name].read(label) if name in criteria and label else None
-            for name in [*asked.categories, None]
-            for label in [*written.categories, None]
+            for name in [*asked.categories, ""]
+            for label in [*written.categories, ""]
         ]
     )
     table = meanings.codes.reshape(len(asked.categories) + 1, -1)
-    codes = pd.Series(table[asked.codes, written.codes])
-    return pd.Series(pd.Categorical.from_codes(codes, meanings.categories), lines.index)
+    return from_codes(table[asked.codes, written.codes], meanings.categories, lines)
 
 
 def _labelled(lines: pd.DataFrame, settings: Settings, problems: Problems) -> pd.DataFrame:

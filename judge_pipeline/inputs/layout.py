@@ -73,7 +73,8 @@ class Wanted:
         """How many of the wanted columns a row names. The header is the row that names most."""
         return len(self._places(cells))
 
-    def wants(self, name: str) -> bool:
+    def wants(self, name: str, sample: object) -> bool:
+        """Whether a column, one of whose cells is `sample`, is to be read."""
         return bool(self._places([name]))
 
     def fits(self, rows: Sequence[Sequence[str]]) -> bool:
@@ -86,11 +87,16 @@ class Wanted:
 
     def header_among(self, rows: Sequence[Sequence[str]]) -> int:
         """Which of a file's first rows is its header; the fullest, if none names a column."""
-        likeness = [self.likeness(row) for row in rows]
-        ranks = likeness if any(likeness) else [sum(map(bool, row)) for row in rows]
-        if not any(ranks):
+        filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+        if not any(filled):
             raise FileError(f"is empty; it needs the header {', '.join(self.layout.required)}")
-        return ranks.index(max(ranks))
+        ranks = list(zip(map(self.likeness, rows), filled, strict=True))
+        likeness, width = max(ranks)
+        place = ranks.index((likeness, width))
+        # One cell in the midst of a table, such as the ad type `text`, does not make a header.
+        while likeness == 1 and place and filled[place - 1] >= width > 1:
+            place -= 1
+        return place
 
     def locate(self, header: Sequence[str], row: int | None) -> dict[str, int]:
         """Where each of our columns stands in `header`."""

@@ -23,6 +23,11 @@ def recoded(column: pd.Series, change: Callable[[str], str | None]) -> pd.Series
     return pd.Series(values[coded(column).codes], column.index)
 
 
+def from_codes(codes: Any, values: pd.Index, like: pd.DataFrame) -> pd.Series:
+    """A categorical column for the lines `like`."""
+    return pd.Series(pd.Categorical.from_codes(codes, values), like.index)
+
+
 def changed(lines: pd.DataFrame, **columns: Any) -> pd.DataFrame:
     """As `lines.assign`, without copying the other columns."""
     lines = lines.copy(deep=False)
@@ -36,7 +41,7 @@ def objects(column: pd.Series) -> NDArray[np.object_]:
     if not isinstance(column.dtype, pd.CategoricalDtype):
         return np.where(column.isna(), np.array(None), column.to_numpy(object))
     distinct = np.append(coded(column).categories.to_numpy(object), np.array(None))
-    return distinct[coded(column).codes]
+    return np.asarray(distinct[coded(column).codes])
 
 
 def or_file_name(lines: pd.DataFrame, name: str) -> pd.Series:

@@ -25,7 +25,12 @@ def parquet_blocks(path: Path, file: DataFile, wanted: Wanted) -> Iterator[Block
     try:
         with pq.ParquetFile(path) as parquet:
             names = parquet.schema_arrow.names
-            header = [names[at] for at in sorted(set(wanted.locate(names, None).values()))]
+            wanted.locate(names, None)
+            header = [
+                field.name
+                for field in parquet.schema_arrow
+                if wanted.wants(field.name, [] if pa.types.is_nested(field.type) else None)
+            ]
             yield Block(header, [pa.array([], pa.string())] * len(header), numbered(1, 0))
             row = 1
             for batch in parquet.iter_batches(5 * BLOCK_ROWS, columns=header, use_threads=False):
@@ -94,9 +99,10 @@ def _decode(text: str, first_line: int) -> Any:
 def _block(batch: list[Record], wanted: Wanted) -> Block:
     rows = np.array([row for row, _ in batch], np.int32)
     spellings: dict[str, list[str]] = {}
-    for key in dict.fromkeys(chain.from_iterable(record for _, record in batch)):
+    samples = dict(chain.from_iterable(record.items() for _, record in batch))
+    for key in samples:
         spellings.setdefault(header_key(key), []).append(key)
-    groups = [keys for keys in spellings.values() if wanted.wants(keys[0])]
+    groups = [keys for keys in spellings.values() if wanted.wants(keys[0], samples[keys[0]])]
     header = [keys[0] for keys in groups]
     wanted.locate([keys[0] for keys in spellings.values()], batch[0][0])
     return Block(header, [_column(batch, keys) for keys in groups], rows)

@@ -17,7 +17,9 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from judge_pipeline.sheets.cells import xlsx_cell, xml_safe
 from judge_pipeline.study.rubric import Criterion
 
-WIDTHS = {"text": 56, "reference": 36, "judge_rationale": 40, "reason": 36, "labels_given": 22}
+WIDTHS = {"row_id": 20, "text": 56, "labels_given": 22} | dict.fromkeys(
+    ("reference", "judge_rationale", "reason"), 36
+)
 USUAL_WIDTH = 14
 GUIDE_WIDTHS = {"name": 18, "question": 40, "worst to best": 18} | dict.fromkeys(
     ("pass", "borderline", "fail"), 34

@@ -20,6 +20,7 @@ LARGEST_BYTES = 1_000_000
 LONGEST_SHOWN = 60
 MAY_HOLD_A_KEY = frozenset({"api_key_env", "api_base", "params"})
 LIKE_A_KEY = re.compile(r"(?i:(?<=key[:=])|(?<=token[:=])|\bsk-)[^\s']+|(?=[\w-]*\d)[\w-]{28,}")
+QUOTED = re.compile(r" '.*'")
 NEEDS = {
     "model_type": "must be a section of `key: value` lines",
     "dict_type": "must be a section of `key: value` lines",
@@ -79,6 +80,8 @@ def _syntax_fault(error: yaml.MarkedYAMLError) -> tuple[int | None, str]:
     cause = f"cannot be read as YAML: {error.problem}"
     if "'\\t'" in cause:
         cause = "holds a tab; indent with spaces"
+    elif "alias" in cause or "tag" in cause:
+        cause = QUOTED.sub("", cause) + " (put text that starts with * or ! in quotes)"
     elif "mapping values" in cause:
         cause += " (check the indent, and put text that holds a colon in quotes)"
     elif error.context and error.context_mark:

@@ -82,8 +82,8 @@ class Rule(Section):
 
 
 def _kind_of(entry: Any) -> str:
-    limits = {"max_width", "min_width", "max_per_group"}
-    is_rule = isinstance(entry, Rule) or (isinstance(entry, dict) and bool(limits & entry.keys()))
+    keys = entry if isinstance(entry, dict) else ()
+    is_rule = isinstance(entry, Rule) or any(str(key).startswith(("max_", "min_")) for key in keys)
     return "Rule" if is_rule else "Criterion"
 
 

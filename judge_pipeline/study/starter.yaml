@@ -23,7 +23,7 @@ rubric:
       fail: Jargon, tangled grammar, or no way to tell the subject.
     floor: 0.80                     # the least share on which a judge must match your raters
     # scale: [fail, pass]           # worst to best
-    # essential: true               # a draft that fails here fails as a whole
+    # essential: true               # thinly justified passes go to an editor's weekly review
   specificity:
     question: Does it name a concrete thing, number or benefit?
     decision: Whether the draft goes on to an editor.
