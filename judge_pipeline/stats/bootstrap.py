@@ -20,6 +20,7 @@ class Patterns(NamedTuple):
     rows: Array
     weight: Array
     squares: Array
+    freedom: float  # how many rows the spread rests on (Satterthwaite); all, if weights are even
 
 
 def distinct(rows: Array, weights: Array | None = None) -> Patterns:
@@ -31,7 +32,10 @@ def distinct(rows: Array, weights: Array | None = None) -> Patterns:
     is_first = np.ones(len(rows), dtype=bool)
     is_first[1:] = (rows[1:] != rows[:-1]).any(axis=1)
     pattern = np.cumsum(is_first) - 1
-    return Patterns(rows[is_first], np.bincount(pattern, weights), np.bincount(pattern, weights**2))
+    squares = weights**2
+    freedom = squares.sum() ** 2 / (squares @ squares) if len(rows) else 0
+    sums = np.bincount(pattern, weights), np.bincount(pattern, squares)
+    return Patterns(rows[is_first], *sums, freedom)
 
 
 def steps_apart(labels: int, ordered: bool = True) -> Array:
@@ -51,10 +55,12 @@ def resample(
     cells = tables.reshape(len(tables), labels**2)
     observed = patterns.weight @ cells
     prior = 1 / (1 + steps_apart(labels, ordered).ravel() ** 2)
-    one_row = observed.sum() * patterns.squares.sum() / patterns.weight.sum() ** 2
-    sums = one_row * rng.standard_gamma(prior / prior.sum(), (draws, labels**2))
+    rows = patterns.weight.sum() ** 2 / patterns.squares.sum()
+    sums = observed.sum() / rows * rng.standard_gamma(prior / prior.sum(), (draws, labels**2))
     # A sum of weighted exponentials is drawn as the gamma of the same mean and variance.
-    scale = patterns.squares / patterns.weight
+    # The Dirichlet's variance falls short by (n - 1) / (n + 1), which tells when few rows count.
+    widening = (patterns.freedom + 1) / max(patterns.freedom - 1, 1)
+    scale = widening * patterns.squares / patterns.weight
     shape = np.round(patterns.weight / scale, 9)
     for start in range(0, len(cells), PATTERNS_AT_ONCE):
         block = slice(start, start + PATTERNS_AT_ONCE)

@@ -36,7 +36,10 @@ def effective_rows(hits: Array, weights: Array, runs: int) -> float:
     rows = 1 / float(parts @ parts)
     mean = _mean(hits, weights)
     squares = (hits - mean) ** 2
-    variance = max(parts @ squares, rows * parts**2 @ squares)
+    # A heavy row pulls the mean towards itself, hiding part of its error: undo that, as the
+    # jackknife does, for whatever it weighs beyond an even share.
+    pulls = parts / (1 - np.maximum(parts - 1 / len(parts), 0))
+    variance = max(parts @ squares, rows * pulls**2 @ squares)
     # One imagined miss in every run keeps a few stray flips from passing for independent runs.
     gain = (rows * mean * (1 - mean) + 1) / (rows * variance + 1)
     return rows * min(float(gain), runs)
