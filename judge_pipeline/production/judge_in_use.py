@@ -3,6 +3,7 @@
 from typing import Literal
 
 import pandas as pd
+from pydantic import Field
 
 from judge_pipeline.errors import BadInputError
 from judge_pipeline.judging.prices import price_of
@@ -36,7 +37,7 @@ class ProductionJudge(Section):
     candidate: Candidate
     prompt: JudgePrompt
     rules: dict[str, Rule]
-    uses: dict[str, Use] = {}
+    uses: dict[str, Use] = Field(default_factory=dict)
     formats: tuple[str | None, ...] = ()
     state: str | None = None
     promoted_at: str | None = None
