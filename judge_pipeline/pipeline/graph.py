@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from judge_pipeline.analysis.agreement import agreement, confusion
-from judge_pipeline.analysis.alt_test import alt_test
 from judge_pipeline.analysis.bias import bias
 from judge_pipeline.analysis.bias_details import bias_details
 from judge_pipeline.analysis.comparisons import comparisons
 from judge_pipeline.analysis.costs import costs
-from judge_pipeline.analysis.human_benchmark import human_benchmark
+from judge_pipeline.analysis.human_benchmark import alt_test, human_benchmark
 from judge_pipeline.analysis.label_needs import label_needs
 from judge_pipeline.analysis.outcome_validation import outcome_validation
 from judge_pipeline.analysis.rater_agreement import rater_agreement
