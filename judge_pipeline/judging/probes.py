@@ -50,7 +50,10 @@ def _rubric_variants(settings: Settings, once: pd.DataFrame) -> list[pd.DataFram
         {name: once["format"].map(c.applies_to) for name, c in settings.criteria.items()}
     )
     several = applies.sum(axis=1) > 1
-    alone = [once[several & applies[name]].assign(condition="alone", only=name) for name in applies]
+    alone = [
+        once[several & applies[name]].assign(condition="alone", only=name)
+        for name in settings.criteria
+    ]
     return [once[several].assign(condition="reordered"), *alone]
 
 

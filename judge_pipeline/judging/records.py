@@ -16,12 +16,12 @@ def run_records(settings: Settings, answers: pd.DataFrame) -> pd.DataFrame:
     """Priced here and not when paid, so that a corrected price needs no call."""
     runs = answers.drop_duplicates(RUN_KEY)
     prices = {name: price_of(candidate) for name, candidate in settings.candidates.items()}
-    usage = runs[BILLED].astype(object).where(runs[BILLED].notna(), None)
+    usage = runs[BILLED].to_numpy(object, na_value=None)
     costs = [
         dollars(price, *billed) if (price := prices[name]) else None
-        for name, billed in zip(runs["candidate"], usage.to_numpy(), strict=True)
+        for name, billed in zip(runs["candidate"], usage, strict=True)
     ]
-    return RUN_RECORDS.conform(runs.assign(cost=costs))
+    return RUN_RECORDS.conform(runs.assign(cost=pd.array(costs, "Float64")))
 
 
 def judgments(settings: Settings, drafts: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
@@ -34,9 +34,7 @@ def unusable_replies(settings: Settings, records: pd.DataFrame) -> list[str]:
     """A note for each candidate and way in which its replies gave no labels."""
     notes = []
     bad = records[records["status"] != "ok"]
-    for (name, status), count in (
-        bad[["candidate", "status"]].value_counts(sort=False).to_dict().items()
-    ):
+    for name, status, count in bad.groupby(["candidate", "status"]).size().reset_index().to_numpy():
         candidate = settings.candidates[name]
         total = (records["candidate"] == name).sum()
         tries = f" after {PAID_ATTEMPTS} attempts" if candidate.model else ""

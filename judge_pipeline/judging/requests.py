@@ -49,7 +49,7 @@ class Request:
 
     def add(self, reply: Reply) -> None:
         self.replies.append(reply)
-        self.reading = read_reply(reply, self.template.form.criteria)
+        self.reading = read_reply(reply, self.template.form.criteria, self.message)
 
     def body(self) -> dict[str, Any]:
         messages = [

@@ -1,5 +1,6 @@
 """A table's declaration as a dagster-pandas type, and its frame as asset metadata."""
 
+import warnings
 from functools import cache
 from typing import Any
 
@@ -21,11 +22,12 @@ TYPED = {
 
 @cache
 def dagster_type(table: Table) -> dg.DagsterType:
-    declared: dg.DagsterType = create_dagster_pandas_dataframe_type(
-        name=table.name.title().replace("_", ""),
-        description=table.description,
-        columns=[_column(column) for column in table.columns],
-    )
+    with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
+        declared: dg.DagsterType = create_dagster_pandas_dataframe_type(
+            name=table.name.title().replace("_", ""),
+            description=table.description,
+            columns=[_column(column) for column in table.columns],
+        )
     return declared
 
 

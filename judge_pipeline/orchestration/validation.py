@@ -1,5 +1,6 @@
 """Each step of a round as an asset, then the warehouse and the report."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -124,7 +125,8 @@ def _stored(engine: Engine, step: Step, is_new: bool) -> dg.Output[pd.DataFrame]
     if stamp and stamp.notes:
         metadata["notes"] = verbatim("\n".join(stamp.notes))
     version = dg.DataVersion(stamp.content if stamp else "absent")
-    return dg.Output(frame, _output(step), metadata=metadata, data_version=version)
+    with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):  # on data_version
+        return dg.Output(frame, _output(step), metadata=metadata, data_version=version)
 
 
 def _check_results(context: dg.AssetExecutionContext, engine: Engine, step: Step) -> Events:

@@ -11,7 +11,6 @@ from judge_pipeline.pipeline.round import Round
 from judge_pipeline.pipeline.step import Noted
 from judge_pipeline.storage.files import now
 from judge_pipeline.study.candidates import Candidate
-from judge_pipeline.study.rubric import Criterion
 from judge_pipeline.study.settings import Settings
 from judge_pipeline.tables.provenance import (
     CANDIDATES,
@@ -66,9 +65,7 @@ def studies(round_: Round, examples: pd.DataFrame) -> pd.DataFrame:
 def criteria(settings: Settings) -> pd.DataFrame:
     rows = []
     for position, (name, entry) in enumerate(settings.rubric.items(), 1):
-        is_judged = isinstance(entry, Criterion)
-        labels = (entry.scale, entry.passing) if is_judged else (["fail", "pass"], ["pass"])
-        scale, passing = (json.dumps(part, ensure_ascii=False) for part in labels)
+        scale, passing = (json.dumps(x, ensure_ascii=False) for x in (entry.scale, entry.passing))
         about = {"criterion": name, "position": position, "scale": scale, "passing": passing}
         rows.append({"kind": "rule"} | entry.model_dump() | about)
     return CRITERIA.frame(rows)

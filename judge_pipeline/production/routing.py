@@ -31,10 +31,10 @@ def _meaning(judge: ProductionJudge, rows: pd.DataFrame) -> dict[str, pd.Series]
     uses |= dict.fromkeys(judge.rules, RULE)
     is_judged = ~rows["criterion"].isin(list(judge.rules))
     is_new = _is_new_format(judge, rows) & is_judged & bool(judge.uses)
-    passed = ~is_judged & (rows["label"] == "pass")
-    for name, criterion in judge.prompt.criteria.items():
-        passed |= (rows["criterion"] == name) & rows["label"].isin(criterion.passing)
-    essential = [name for name, e in (judge.prompt.criteria | judge.rules).items() if e.essential]
+    rubric = judge.prompt.criteria | judge.rules
+    passes = [(name, label) for name, entry in rubric.items() for label in entry.passing]
+    passed = pd.Series(pd.MultiIndex.from_frame(rows[["criterion", "label"]]).isin(passes))
+    essential = [name for name, entry in rubric.items() if entry.essential]
     described = {
         field: rows["criterion"]
         .map({name: getattr(use, field) for name, use in uses.items()})

@@ -19,8 +19,10 @@ def strata_of(drafts: pd.DataFrame, columns: Sequence[str] | None) -> pd.Series:
     parts = [drafts[n].fillna("none") for n in names if n in drafts and drafts[n].notna().any()]
     if not parts:
         return pd.Series("all", index=drafts.index)
-    joined = parts[0].str.cat(parts[1:], sep=" / ") if parts[1:] else parts[0]
-    return joined.astype("category").astype(object)  # one string per stratum, not per draft
+    # Numbered first, so that there is one string per stratum and not one per draft.
+    codes, cells = pd.MultiIndex.from_arrays(parts).factorize()
+    labels = np.array([" / ".join(map(str, cell)) for cell in cells], dtype=object)
+    return pd.Series(labels[codes], index=drafts.index)
 
 
 class Urn:
@@ -63,7 +65,7 @@ class Urn:
         """Serves the stratum furthest below its minimum, then below its share (Sainte-Laguë)."""
         leaders = self._leaders[eligible[self._leaders]]
         totals = np.bincount(self._strata[population], minlength=self._strata.max(initial=0) + 1)
-        minimum = min(USEFUL_MINIMUM, max(1, size // (2 * max(1, np.count_nonzero(totals)))))
+        minimum = min(USEFUL_MINIMUM, max(1, size // (2 * max(1, int(np.count_nonzero(totals))))))
         queues = {
             int(str(stratum)): iter(rows.to_numpy())
             for stratum, rows in pd.Series(leaders).groupby(self._strata[leaders])

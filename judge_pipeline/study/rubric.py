@@ -1,7 +1,7 @@
 """The rubric: criteria that are judged, and rules that are computed."""
 
 import unicodedata
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Discriminator, Field, PositiveInt, Tag, model_validator
 
@@ -69,6 +69,8 @@ class Rule(Section):
     """Limits by format (or `default`) that are computed in code and never asked of a model."""
 
     decision: Text
+    scale: ClassVar = ("fail", "pass")
+    passing: ClassVar = ("pass",)
     max_width: dict[str, PositiveInt] = Field(default_factory=dict)
     min_width: dict[str, PositiveInt] = Field(default_factory=dict)
     max_per_group: dict[str, PositiveInt] = Field(default_factory=dict)

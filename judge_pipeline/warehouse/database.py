@@ -11,6 +11,7 @@ from judge_pipeline.errors import IncompleteError
 from judge_pipeline.storage.files import replacing
 from judge_pipeline.tables.catalogue import PUBLISHED
 from judge_pipeline.tables.declaration import Table
+from judge_pipeline.warehouse.views import DEFINITIONS, VIEWS
 
 SQL_TYPES = {
     "text": "VARCHAR",
@@ -36,6 +37,8 @@ def build_database(path: Path, sources: Mapping[str, Source]) -> None:
                 db.execute(f"ATTACH {literal(str(scratch))} AS judge (STORAGE_VERSION 'v1.0.0')")
                 db.execute("USE judge; BEGIN")
                 db.execute("".join(_definition(table.with_round) for table in PUBLISHED.values()))
+                db.execute(DEFINITIONS.read_text(encoding="utf-8"))
+                db.execute("".join(_comments("VIEW", view.with_round) for view in VIEWS.values()))
                 for name, source in sources.items():
                     _fill(db, name, source)
                 db.execute("COMMIT; USE memory; DETACH judge")
@@ -53,13 +56,13 @@ def literal(text: str) -> str:
 
 def _definition(table: Table) -> str:
     columns = ", ".join(f'"{column.name}" {SQL_TYPES[column.kind]}' for column in table.columns)
-    comments = "".join(
+    return f"CREATE TABLE {table.name} ({columns});{_comments('TABLE', table)}"
+
+
+def _comments(kind: str, table: Table) -> str:
+    return f"COMMENT ON {kind} {table.name} IS {literal(table.description)};" + "".join(
         f'COMMENT ON COLUMN {table.name}."{column.name}" IS {literal(column.comment)};'
         for column in table.columns
-    )
-    return (
-        f"CREATE TABLE {table.name} ({columns});"
-        f"COMMENT ON TABLE {table.name} IS {literal(table.description)};{comments}"
     )
 
 
