@@ -1,0 +1,136 @@
+"""Three kinds of plot as inline SVG, each narrow enough for a phone. `charts.css` styles them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import ceil, floor, log10
+from typing import Any, NamedTuple
+from xml.etree import ElementTree
+
+import pygal
+from markupsafe import Markup
+from pygal.etree import etree
+from pygal.style import Style
+
+WIDTH, ROW_HEIGHT, HEIGHT = 340, 28, 230
+LONGEST_LABEL = 16
+Point = tuple[float, float]
+Ticks = Mapping[float, str]
+
+
+class Interval(NamedTuple):
+    label: str
+    estimate: float
+    low: float
+    high: float
+    tone: str
+    text: str
+
+
+class Line(NamedTuple):
+    """A line of one point is a dot."""
+
+    label: str
+    points: Sequence[Point]
+    tone: str
+
+
+def ticks(values: Iterable[float], write: Callable[[float], str], most: int = 4) -> Ticks:
+    """Round numbers that enclose `values` in about `most` steps."""
+    low, *_, high = sorted([*values] * 2)
+    rough = (high - low or 0.04) / most
+    power = 10 ** floor(log10(rough))
+    step = next(power * size for size in (1, 2, 5, 10) if power * size >= rough * 0.999)
+    first, last = floor(round(low / step, 6)), ceil(round(high / step, 6))
+    return {i * step: write(i * step) for i in range(first, max(last, first + 1) + 1)}
+
+
+def intervals(title: str, rows: Sequence[Interval], x: Ticks, rules: Mapping[str, float]) -> Markup:
+    """A dot and its range for each row, with an upright line for each of `rules`."""
+    top, bottom = 0.5, 0.5 - len(rows)
+    y = {float(-i): _short(row.label) for i, row in enumerate(rows)}
+    plot = _Plot(x, y, (bottom, top), height=ROW_HEIGHT * len(rows) + 30, margin_right=62)
+    for kind, at in rules.items():
+        plot.draw(f"rule {kind}", [(at, bottom), (at, top)], show_dots=False)
+    for i, row in enumerate(rows):
+        plot.draw(f"range {row.tone}", [(row.low, -i), (row.high, -i)], show_dots=False)
+        plot.draw(f"point {row.tone}", [(row.estimate, -i)])
+    plot.write((row.text, (max(x), -i)) for i, row in enumerate(rows))
+    return plot.svg("intervals", title)
+
+
+def lines(
+    title: str, series: Sequence[Line], x: Ticks, y: Ticks, rules: Mapping[str, float]
+) -> Markup:
+    """Each line is named at its last point, with a level line for each of `rules`."""
+    margin = 20 + 7 * max(len(_short(line.label)) for line in series)
+    plot = _Plot(x, y, (min(y), max(y)), height=HEIGHT, margin_right=margin)
+    for kind, at in rules.items():
+        plot.draw(f"rule {kind}", [(min(x), at), (max(x), at)], show_dots=False)
+    for line in reversed(series):
+        plot.draw(f"point {line.tone}", line.points)
+    plot.write(_apart(series, (max(x) - min(x)) / 3, (max(y) - min(y)) / 14, min(y)))
+    return plot.svg("lines", title)
+
+
+class _Plot:
+    def __init__(self, x: Ticks, y: Ticks, y_range: Point, **size: int) -> None:
+        self._kinds: list[str] = []
+        self._chart = pygal.XY(
+            width=WIDTH,
+            margin=4,
+            xrange=(min(x), max(x)),
+            range=y_range,
+            x_labels=[{"value": value, "label": label} for value, label in x.items()],
+            y_labels=[{"value": value, "label": label} for value, label in y.items()],
+            style=Style(label_font_size=11, value_font_size=0),
+            dots_size=4.5,
+            print_labels=True,
+            show_legend=False,
+            truncate_label=-1,
+            no_prefix=True,
+            css=(),
+            js=(),
+            **size,
+        )
+
+    def draw(self, kind: str, points: Sequence[Any], **options: bool) -> None:
+        self._kinds.append(kind)
+        self._chart.add("", list(points), **options)
+
+    def write(self, texts: Iterable[tuple[str, Point]]) -> None:
+        self.draw("words", [{"value": at, "label": text} for text, at in texts], stroke=False)
+
+    def svg(self, kind: str, title: str) -> Markup:
+        root = self._chart.render_tree()
+        for parent in list(root.iter()):
+            parent[:] = [child for child in parent if not _is_interactive(child)]
+            if (classes := parent.get("class", "")).startswith("series serie-"):
+                parent.set("class", self._kinds[int(classes.split()[1].removeprefix("serie-"))])
+        del root.attrib["id"]
+        root.attrib.update({"class": f"chart {kind}", "role": "img", "aria-label": title})
+        return Markup(etree.tostring(root, encoding="unicode"))
+
+
+def _is_interactive(node: ElementTree.Element) -> bool:
+    """pygal's script, style and tooltips, which the page's security policy would refuse."""
+    is_comment = not isinstance(node.tag, str)
+    is_tooltip = "tooltip-overlay" in (node.get("class") or "")
+    return is_comment or is_tooltip or node.tag in ("defs", "title", "desc")
+
+
+def _short(label: str) -> str:
+    """Cut in the middle, as the names of models often differ only at the end."""
+    half = LONGEST_LABEL // 2
+    return label if len(label) <= LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"
+
+
+def _apart(
+    series: Sequence[Line], width: float, height: float, bottom: float
+) -> list[tuple[str, Point]]:
+    """Each name at the end of its line, moved just enough to be clear of the others."""
+    placed: list[tuple[str, Point]] = []
+    for line in sorted(series, key=lambda line: -line.points[-1][1]):
+        x, y = line.points[-1]
+        y = min([y, *(at[1] - height for _, at in placed if abs(at[0] - x) < width)])
+        placed.append((_short(line.label), (x, y)))
+    lift = max(0, bottom - min(y for _, (_, y) in placed))
+    return [(label, (x, y + lift)) for label, (x, y) in placed]
