@@ -1,8 +1,8 @@
 """A limit on spending, checked against the estimate beforehand and real costs throughout."""
 
+import asyncio
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from judge_pipeline.errors import IncompleteError
 from judge_pipeline.judging.store import payments
 
 RECOUNT_SECONDS = 2
+PATIENCE_SECONDS = 0.05
 
 
 class Quote(NamedTuple):
@@ -30,45 +31,53 @@ class Budget:
     def __init__(self, key: str, limit: float, roots: Sequence[Path], period: str = "") -> None:
         self.key, self.limit = key, limit
         self.roots, self._period = roots, period
-        self._spent = self._in_flight = 0.0
-        self._counted_at = -float("inf")
+        self._spent = 0.0
+        self._held: list[float] = []
+        self._recount_at = -float("inf")
 
     @property
     def spent(self) -> float:
         """Counted anew now and then, since other processes may be spending too."""
-        if time.monotonic() - self._counted_at > RECOUNT_SECONDS:
+        if (started := time.monotonic()) > self._recount_at:
             paid = payments(self.roots)
             paid = paid.filter(pc.starts_with(paid["at"], self._period))
             self._spent = pc.sum(paid["charged"]).as_py() or 0.0
-            self._counted_at = time.monotonic()
+            # However long the history, counting it takes a small share of the time.
+            self._recount_at = started + max(RECOUNT_SECONDS, 50 * (time.monotonic() - started))
         return self._spent
 
     def allows(self, dollars: float) -> bool:
-        return not dollars or self.spent + self._in_flight + dollars <= self.limit
+        return not dollars or self.spent + sum(self._held) + dollars <= self.limit
 
     def approve(self, quote: Quote) -> None:
         if not self.allows(quote.dollars):
-            raise self._refusal(f"{quote.calls:,} calls would cost about ${quote.dollars:,.2f}")
+            raise self._refusal(f"{quote.calls:,} calls would cost about {_money(quote.dollars)}")
 
-    @contextmanager
-    def reserving(self, estimate: float) -> Iterator[None]:
-        """Holds back a call's likely cost while it is in flight."""
-        if not self.allows(estimate):
-            raise self._refusal("the next call would pass the limit")
-        self._in_flight += estimate
-        try:
-            yield
-        finally:
-            self._in_flight -= estimate
+    async def reserve(self, estimate: float) -> float:
+        """Holds back a call's likely cost, and returns it, to be released when the call is over."""
+        while not self.allows(estimate):
+            # The calls in flight may yet cost less than is held for them.
+            if not any(self._held):
+                raise self._refusal("the next call would pass the limit")
+            await asyncio.sleep(PATIENCE_SECONDS)
+        self._held.append(estimate)
+        return estimate
+
+    def release(self, held: float) -> None:
+        self._held.remove(held)
 
     def charge(self, dollars: float) -> None:
         self._spent += dollars
 
     def _refusal(self, cause: str) -> IncompleteError:
         return IncompleteError(
-            f"Stopped by the budget: {cause}, and ${self.spent:,.2f} of ${self.limit:,.2f} is "
-            f"spent. Raise {self.key} in study.yaml to go on."
+            f"Stopped by the budget: {cause}, and {_money(self.spent)} of {_money(self.limit)} "
+            f"is spent. Raise {self.key} in study.yaml to go on."
         )
+
+
+def _money(dollars: float) -> str:
+    return f"${dollars:.4f}" if 0 < dollars < 0.1 else f"${dollars:,.2f}"
 
 
 class Account(NamedTuple):

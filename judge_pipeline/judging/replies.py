@@ -8,7 +8,10 @@ from typing import Any, Literal, NamedTuple
 from judge_pipeline.study.rubric import Criterion, fold
 
 Status = Literal["ok", "invalid", "truncated", "refused"]
-THINKING = re.compile(r"\A\s*<(think|thinking|reasoning)>.*?(</\1>|\Z)", re.DOTALL)
+# Some chat templates open the block themselves, so that the reply holds only its end.
+THINKING = re.compile(
+    r"\A\s*(<(think|thinking|reasoning)>.*?(</\2>|\Z)|(?![{`\s]).*?</think>)", re.DOTALL
+)
 OBJECT_START = re.compile(r'\{\s*"')
 DECODER = json.JSONDecoder(strict=False)
 
@@ -42,31 +45,39 @@ def from_completion(body: Mapping[str, Any], latency_ms: float) -> Reply:
         content = "".join(part.get("text") or "" for part in content)
     usage = body.get("usage") or {}
     details = usage.get("prompt_tokens_details") or {}
-    read, written = usage.get("prompt_tokens") or None, None
-    if read:  # LiteLLM fills in zeros where the provider gave no usage.
-        # Some providers leave reasoning out of completion_tokens, but not out of the total.
-        written = max(usage.get("completion_tokens") or 0, (usage.get("total_tokens") or 0) - read)
+    read = _count(usage.get("prompt_tokens"))
+    # Some providers leave reasoning out of completion_tokens, but not out of the total.
+    written = max(_count(usage.get("completion_tokens")), _count(usage.get("total_tokens")) - read)
+    is_counted = read and (written or not content)  # LiteLLM puts 0 for a count that is missing.
     return Reply(
-        content=str(content),
-        finish="refusal" if message.get("refusal") else str(choice.get("finish_reason")),
-        served_by=body.get("model"),
-        input_tokens=read,
-        output_tokens=written,
-        cached_tokens=details.get("cached_tokens") or 0,
-        cache_write_tokens=usage.get("cache_creation_input_tokens") or 0,
+        content=_storable(content),
+        finish="refusal" if message.get("refusal") else _storable(choice.get("finish_reason")),
+        served_by=_storable(body["model"]) if body.get("model") else None,
+        input_tokens=read if is_counted else None,
+        output_tokens=written if is_counted else None,
+        cached_tokens=_count(details.get("cached_tokens")),
+        cache_write_tokens=_count(
+            usage.get("cache_creation_input_tokens") or details.get("cache_write_tokens")
+        ),
         latency_ms=latency_ms,
     )
 
 
-def read_reply(reply: Reply, criteria: Mapping[str, Criterion]) -> Reading:
-    """The labels of the reply's last JSON object that speaks of the criteria."""
+def read_reply(reply: Reply, criteria: Mapping[str, Criterion], shown: str = "") -> Reading:
+    """The labels of the reply's last JSON object that speaks of the criteria.
+
+    An object that the judge merely quotes from the `shown` draft gives way to any other.
+    """
     if reply.finish in ("refusal", "content_filter"):
         return Reading("refused", {})
     if reply.finish == "length":
         return Reading("truncated", {})
-    for found in reversed(list(_objects(THINKING.sub("", reply.content)))):
-        answers = _by_name(found, criteria)
-        if answers:
+    found = list(_objects(THINKING.sub("", reply.content)))
+    if len(found) > 1:
+        quoted = list(_objects(shown))
+        found.sort(key=lambda one: one not in quoted)
+    for one in reversed(found):
+        if answers := _by_name(one, criteria):
             labels = {
                 name: label
                 for name, answer in answers.items()
@@ -74,6 +85,17 @@ def read_reply(reply: Reply, criteria: Mapping[str, Criterion]) -> Reading:
             }
             return Reading("ok", labels) if len(labels) == len(criteria) else Reading("invalid", {})
     return Reading("invalid", {})
+
+
+def _count(tokens: Any) -> int:
+    """A number that the store can hold: some servers write -1, or 12.0."""
+    count = int(tokens or 0)
+    return count if 0 < count < 2**31 else 0
+
+
+def _storable(value: object) -> str:
+    """JSON can spell half of a surrogate pair, which no file can hold."""
+    return str(value).encode(errors="replace").decode()
 
 
 def _objects(text: str) -> Iterator[dict[str, Any]]:
@@ -102,6 +124,4 @@ def _label(answer: object, criterion: Criterion) -> tuple[str, str] | None:
         return None
     written = str(answer["label"])
     label = written if written in criterion.scale else criterion.read(written)
-    # JSON can spell half of a surrogate pair, which no file can hold.
-    rationale = str(answer.get("rationale") or "").encode(errors="replace").decode()
-    return (label, rationale) if label else None
+    return (label, _storable(answer.get("rationale") or "")) if label else None

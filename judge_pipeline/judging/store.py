@@ -75,13 +75,17 @@ class ReplyStore:
             except Timeout:
                 await asyncio.sleep(0.1)
         try:
+            for scratch in self.folder.glob(".*.tmp"):  # of a writer that was killed
+                scratch.unlink()
             self._seal()
             self.folder.mkdir(parents=True, exist_ok=True)
-            with (self.folder / JOURNAL).open("ab") as self._journal:
-                yield
+            try:
+                with (self.folder / JOURNAL).open("ab") as self._journal:
+                    yield
+            finally:
+                with suppress(OSError):  # On a full disk the journal stays, and is read as it is.
+                    self._seal()
         finally:
-            with suppress(OSError):  # On a full disk the journal stays, and is read as it is.
-                self._seal()
             lock.release()
 
     def add(self, reply: Reply, **about: object) -> None:
@@ -116,4 +120,9 @@ def _journal_rows(folder: Path) -> list[dict[str, Any]]:
         for line in (folder / JOURNAL).read_bytes().splitlines():
             with suppress(ValueError):  # a line torn by a crash
                 rows.append(from_json(line))
-    return rows
+    return [] if rows and _is_sealed(folder, rows[0]) else rows
+
+
+def _is_sealed(folder: Path, first: dict[str, Any]) -> bool:
+    """A writer killed between making a segment and deleting the journal leaves its rows twice."""
+    return any(first in table.to_pylist() for table in find_in_segments(folder, [first["key"]]))

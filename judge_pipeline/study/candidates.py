@@ -12,7 +12,9 @@ from judge_pipeline.study.fields import DataFiles, Section, Text
 # These would change what is asked, retry or cache behind our back, or put a key into stored files.
 RESERVED_PARAMS = frozenset(
     {"api_base", "base_url", "caching", "fallbacks", "max_retries", "messages", "model", "n"}
-    | {"num_retries", "response_format", "stream", "drop_params"}
+    | {"num_retries", "response_format", "stream", "drop_params", "additional_drop_params"}
+    | {"context_window_fallback_dict", "custom_llm_provider", "mock_response", "model_list"}
+    | {"retry_policy", "timeout"}
 )
 SECRET_PARAM = re.compile(r"api[-_]?key|secret|password|credentials|authorization|[-_]token$", re.I)
 
