@@ -30,7 +30,7 @@ def score(folder: Path, file: Path, out: Path | None, candidate: str | None, dry
         )
     if out and out.resolve() == file.resolve():
         raise BadInputError(f"{out}: is the file of drafts. Name another for the scores.")
-    done = commands.score(Study(folder), [file], out, candidate, dry_run)
+    done = commands.score_file(Study(folder), file, None if dry_run else out, candidate)
     standing = "unvalidated" if candidate else f"validated in {done.judge.round}"
     work = f"{done.drafts:,} drafts with {done.judge.name} ({standing})"
     price = f"{done.quote.calls:,} calls, about {money(done.quote.dollars)}"

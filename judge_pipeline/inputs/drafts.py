@@ -56,6 +56,17 @@ def read_archive(
     return finished(lines, [*dict.fromkeys([*COLUMNS, *strata])], NUMBERS)
 
 
+def columns_of(path: Path, archive: Sequence[DataFile]) -> dict[str, str]:
+    """The `columns` of the first archive file that this file is laid out like, if any."""
+    for columns in filter(None, (file.columns for file in archive)):
+        problems = Problems()
+        mapped = {ours: theirs for ours, theirs in columns.items() if ours in COLUMNS}
+        next(stream_lines(Path(), DataFile(path=str(path), columns=mapped), LAYOUT, problems, 1), 0)
+        if not problems.unread:
+            return mapped
+    return {}
+
+
 def read_drafts(
     path: Path, columns: Mapping[str, str] | None = None, batch_rows: int = 10_000
 ) -> Iterator[pd.DataFrame]:

@@ -1,7 +1,7 @@
 """A judge that is a language model."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -46,6 +46,10 @@ class LanguageModel:
         new = [request for request in self._unsettled(requests) if request.key not in counted]
         counted.update(request.key for request in new)
         return Quote(len(new), sum(request.estimate(self._price) for request in new))
+
+    def from_store(self) -> "LanguageModel":
+        """The same judge, giving only the replies that are paid for already."""
+        return replace(self, candidate=self.candidate.model_copy(update={"retired": True}))
 
     def _unsettled(self, requests: list[Request]) -> list[Request]:
         """Hands each request its stored replies, and returns those that still need a call."""

@@ -82,7 +82,7 @@ def _assess(engine: Engine, name: str, drafts: pd.DataFrame, answers: pd.DataFra
     gold = engine.frame("gold_labels")
     gold = gold[gold["row_id"].isin(drafts["row_id"])]
     path = engine.round.study.warehouse / "tries" / f"{slug(name)}.parquet"
-    last = ANSWERS.conform(read_table(path).to_pandas()) if path.exists() else ANSWERS.frame()
+    last = ANSWERS.from_arrow(read_table(path)) if path.exists() else ANSWERS.frame()
     now = _hits(answers, gold)
     changes = now.merge(_hits(last, gold), on=CELL, suffixes=("", "_before"))
     outcomes = []

@@ -33,7 +33,7 @@ def production_assets(loaded: Study) -> list[dg.AssetsDefinition]:
             files = study.read()
             if judge_in_use(files) is None:
                 return dg.MaterializeResult(metadata=NO_JUDGE)
-            done = commands.score(files, commands.inbox(files))
+            done = commands.score_inbox(files)
             routes = {f"route {route}": count for route, count in done.routes.items()}
             return dg.MaterializeResult(metadata={"calls": done.quote.calls, **routes})
 

@@ -25,9 +25,12 @@ def serve(study: Study, port: int) -> None:
         STUDY_VARIABLE: str(study.folder.resolve()),
         "DAGSTER_HOME": os.environ.get("DAGSTER_HOME") or str(_home(study)),
         "DAGSTER_DISABLE_TELEMETRY": "1",
+        # Its advice to use `dg dev` is for projects that are laid out for `dg`.
+        "PYTHONWARNINGS": "ignore:Function `dev_command` is superseded",
     }
     command = [sys.executable, "-m", "dagster", "dev", "-m", LOCATION, "-h", HOST, "-p", str(port)]
-    print(f"Starting Dagster at http://{HOST}:{port}. Ctrl-C stops it.", flush=True)
+    page = f"http://{HOST}:{port}/locations/{LOCATION}/jobs/validate"
+    print(f"Starting Dagster; Ctrl-C stops it. Materialize all at {page}", flush=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with subprocess.Popen(command, env=environment, cwd=environment["DAGSTER_HOME"]) as dagster:
         try:

@@ -150,8 +150,7 @@ def _result(step: Step, check: str, problems: list[str]) -> dg.AssetCheckResult:
 
 def _publishing(loaded: Engine, version: str) -> list[dg.AssetsDefinition]:
     needed = {name for step in loaded.steps.values() for name in (*step.needs, *step.after)}
-    latest = dg.SpecificPartitionsPartitionMapping([loaded.round.name])
-    ends = [dg.AssetDep(_key(n), partition_mapping=latest) for n in loaded.steps if n not in needed]
+    ends = [_key(name) for name in loaded.steps if name not in needed]
 
     @dg.asset(deps=ends, code_version=version, group_name="publishing", kinds={"duckdb"})
     def warehouse(study: StudyResource) -> dg.MaterializeResult[None]:

@@ -28,13 +28,16 @@ def quotes(engine: Engine) -> dict[Judging, Quote]:
     """The calls that each model still needs in this round, as far as can be known."""
     stale = engine.out_of_date()
     counted: set[str] = set()
-    found = {}
+    found, stopped = {}, set()
     for step in (engine.steps[name] for name in stale):
         if isinstance(step, Judging) and engine.round.settings.candidates[step.candidate].model:
             judge = _judge(engine, step)
             assert isinstance(judge, LanguageModel)
             questions = _questions(engine, step, stale=stale[step.name].waits)
-            found[step] = judge.quote(questions, counted)
+            if asyncio.run(_stop_early(engine, step, judge.from_store(), questions)):
+                stopped.add(step.candidate)
+            if step.candidate not in stopped:
+                found[step] = judge.quote(questions, counted)
     return {step: quote for step, quote in found.items() if quote.calls}
 
 
@@ -89,9 +92,7 @@ async def _answers(engine: Engine, step: Judging) -> Noted:
     if questions.empty:
         return Noted(ANSWERS.frame(), [])
     judge = _judge(engine, step)
-    if "gold_labels" in step.needs and (
-        partial_run := await _until_failed(engine, judge, questions)
-    ):
+    if partial_run := await _stop_early(engine, step, judge, questions):
         return partial_run
     answers = await judge.answer(questions)
     is_untrained = "training_labels" in step.needs and answers.empty and step.purpose == "holdout"
@@ -99,8 +100,12 @@ async def _answers(engine: Engine, step: Judging) -> Noted:
     return Noted(answers, [note] if is_untrained else [])
 
 
-async def _until_failed(engine: Engine, judge: Judge, questions: pd.DataFrame) -> Noted | None:
-    """Early stop: the first run so far, as soon as it shows that the judge has failed."""
+async def _stop_early(
+    engine: Engine, step: Judging, judge: Judge, questions: pd.DataFrame
+) -> Noted | None:
+    """The first run so far, as soon as it shows that the judge has failed."""
+    if not step.may_stop:
+        return None
     drafts, gold = engine.frame("drafts"), engine.frame("gold_labels")
     holdout = drafts["row_id"][drafts["split"] == "holdout"]
     gold = gold[gold["row_id"].isin(holdout)]
@@ -109,8 +114,10 @@ async def _until_failed(engine: Engine, judge: Judge, questions: pd.DataFrame) -
     answers = ANSWERS.frame()
     for start in range(0, len(first), ROWS_BETWEEN_LOOKS):
         more = await judge.answer(first.iloc[start : start + ROWS_BETWEEN_LOOKS])
+        if more.empty:
+            break
         answers = ANSWERS.stack([answers, more])
-        if len(more) and clearly_failed(engine.round.settings, drafts, gold, answers, looks):
+        if clearly_failed(engine.round.settings, drafts, gold, answers, looks):
             note = (
                 f"{answers['candidate'].iloc[0]} had clearly failed after "
                 f"{answers['row_id'].nunique()} of {len(first)} drafts and was stopped early: "

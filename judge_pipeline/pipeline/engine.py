@@ -80,16 +80,18 @@ class Engine:
             )
 
     def compute(self, step: Computation) -> None:
-        made = self.call(step.compute)
-        self.keep(step, made if isinstance(made, Noted) else Noted(made, []))
+        self.keep(step, self.call(step.compute))
 
-    def keep(self, step: Step, made: Noted) -> None:
+    def keep(self, step: Step, made: pd.DataFrame | Noted) -> None:
         """Stores a step's table, unless it breaks its declaration or a blocking check."""
-        frame = step.table.conform(made.frame)
+        frame, notes = made if isinstance(made, Noted) else (made, ())
+        table = step.table.to_arrow(frame)
+        del made, frame  # With millions of labels, each copy counts.
+        frame = step.table.from_arrow(table)
         for check in step.checks:
             if check.blocking and (problems := self.call(check.find, **{step.name: frame})):
                 raise CheckError(check.name, problems)
-        self.partitions.store(step, Noted(frame, made.notes), self._made_from(step))
+        self.partitions.store(step.name, table, Noted(frame, notes), self._made_from(step))
 
     def upstream(self, names: Iterable[str]) -> list[Step]:
         """These steps and all that come before them, in order."""

@@ -30,6 +30,16 @@ from judge_pipeline.tables.judging import ANSWERS, QUESTIONS
 PROMPT = ("prompt", "wording", "scales")
 # Purpose, and the start of the names of its questions and its runs.
 PURPOSES = {"holdout": "holdout", "tiebreak": "tiebreak", "probes": "probe", "outcomes": "outcome"}
+LEARNS_FROM = {"model": ["examples"], "classifier": ["training_labels"], "recorded": []}
+# So every file is read, the thresholds are registered and the whole round can be priced first.
+BEFORE_ANY_CALL = (
+    "thresholds",
+    "splits",
+    "examples",
+    "tiebreak_questions",
+    "probe_questions",
+    "outcome_questions",
+)
 CHECKS = {
     "splits": Check(checks.splits_are_disjoint),
     "examples": Check(checks.examples_do_not_leak),
@@ -112,49 +122,40 @@ class _Graph:
             compute=compute,
             needs=tuple(dict.fromkeys(self._members(w for w in wanted if w != name))),
             reads=reads,
-            # Labels may name drafts that only the frozen splits hold, and a bad file opens no round.
+            # Opening the round comes before all else, so that a bad file leaves no trace.
             after=() if name == "drafts" or wanted else ("drafts",),
             checks=own_checks,
         )
 
     def judge(self, purpose: str) -> None:
-        """Every input is read, and the thresholds are registered, before any call is made."""
-        prefix = PURPOSES[purpose]
-        first = (
-            "thresholds",
-            "splits",
-            "tiebreak_questions",
-            "probe_questions",
-            "outcome_questions",
-        )
-        for name, candidate in self.settings.candidates.items():
-            needs = [f"{prefix}_questions"]
-            reads = [f"candidate {name}", *(PROMPT if candidate.model else ["scales"])]
-            needs += {"model": ["examples"], "classifier": ["training_labels"]}.get(
-                candidate.kind, []
-            )
-            if purpose == "holdout":
-                needs.append("drafts")
-                if self.settings.selection.early_stop and candidate.model:
-                    needs.append("gold_labels")
-                    reads += ["rubric", "thresholds"]
-            elif purpose == "tiebreak":
-                needs.append("tiebreak_plan")
-            else:
-                needs.append(f"holdout_runs/{slug(name)}")
-            step = Judging(
-                name=f"{prefix}_runs/{slug(name)}",
-                table=ANSWERS,
-                group="judging",
-                description=f"One row per {prefix} question and criterion: what {name} answered.",
-                needs=tuple(needs),
-                reads=tuple(reads),
-                after=first if purpose == "holdout" else (),
-                candidate=name,
-                purpose=purpose,
-                questions=needs[0],
-            )
+        for name in self.settings.candidates:
+            step = self._judging(name, purpose)
             self.steps[step.name] = step
+
+    def _judging(self, name: str, purpose: str) -> Judging:
+        candidate, prefix = self.settings.candidates[name], PURPOSES[purpose]
+        basis = {"holdout": "drafts", "tiebreak": "tiebreak_plan"}
+        needs = [f"{prefix}_questions", basis.get(purpose, f"holdout_runs/{slug(name)}")]
+        needs += LEARNS_FROM[candidate.kind]
+        reads = [f"candidate {name}", *(PROMPT if candidate.model else ["scales"])]
+        is_first = purpose == "holdout"
+        may_stop = is_first and self.settings.selection.early_stop and candidate.kind == "model"
+        if may_stop:
+            needs.append("gold_labels")
+            reads += ["rubric", "thresholds"]
+        return Judging(
+            name=f"{prefix}_runs/{slug(name)}",
+            table=ANSWERS,
+            group="judging",
+            description=f"One row per {prefix} question and criterion: what {name} answered.",
+            needs=tuple(needs),
+            reads=tuple(reads),
+            after=BEFORE_ANY_CALL if is_first else (),
+            candidate=name,
+            purpose=purpose,
+            questions=needs[0],
+            may_stop=may_stop,
+        )
 
     def _members(self, names: Iterator[str]) -> Iterator[str]:
         for name in names:

@@ -43,7 +43,7 @@ def _freeze(round_: Round, anew: bool) -> Draw:
 
 def _draw(round_: Round, anew: bool) -> Draw:
     settings, data, earlier = round_.settings, round_.data, round_.earlier_draws
-    labelled = set(data.labels["row_id"].unique())
+    labelled = data.labels["row_id"].unique()
     earlier_lessons = LESSONS.stack(draw.lessons for draw in earlier)
     taught = pd.concat([data.examples[["row_id", "text"]], earlier_lessons[["row_id", "text"]]])
     if earlier and not anew:

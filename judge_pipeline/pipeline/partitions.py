@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from judge_pipeline.errors import IncompleteError
 from judge_pipeline.pipeline.round import Round
-from judge_pipeline.pipeline.step import Noted, Step
+from judge_pipeline.pipeline.step import Noted
 from judge_pipeline.storage.files import write_bytes
 from judge_pipeline.storage.parquet import Stamp, encode, read_stamp, read_table
 from judge_pipeline.study.folder import Study
@@ -45,15 +45,14 @@ class Partitions:
         if name not in self._frames:
             if self.stamp(name) != read_stamp(self.path(name)):
                 raise IncompleteError(f"Another run changed {name} meanwhile. Run again.")
-            self._frames[name] = table.conform(read_table(self.path(name)).to_pandas())
+            self._frames[name] = table.from_arrow(read_table(self.path(name)))
         return self._frames[name]
 
-    def store(self, step: Step, made: Noted, sources: dict[str, str]) -> None:
-        table = with_round(step.table.to_arrow(made.frame), self._round.name)
-        data, stamp = encode(table, sources, made.notes)
+    def store(self, name: str, table: pa.Table, made: Noted, sources: dict[str, str]) -> None:
+        data, stamp = encode(with_round(table, self._round.name), sources, made.notes)
         if not self._round.frozen.dry:
-            write_bytes(partition_path(self._round.study, step.name, self._round.name), data)
-        self._stamps[step.name], self._frames[step.name] = stamp, made.frame
+            write_bytes(partition_path(self._round.study, name, self._round.name), data)
+        self._stamps[name], self._frames[name] = stamp, made.frame
 
     def forget(self) -> None:
         """Drops what is known of the files, which other processes may have written since."""

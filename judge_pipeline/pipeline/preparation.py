@@ -38,7 +38,9 @@ def lessons(round_: Round) -> pd.DataFrame:
 
 
 def ratings(round_: Round) -> Noted:
-    return wording.counting(round_, "labels", round_.data.labels)
+    labels = round_.data.labels
+    del round_.data.labels  # the largest frame of all, of which the step's own takes the place
+    return wording.counting(round_, "labels", labels)
 
 
 def adjudications(round_: Round, lessons: pd.DataFrame) -> Noted:

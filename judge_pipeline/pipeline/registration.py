@@ -1,6 +1,8 @@
 """The steps that put on record what was tested, and under which thresholds."""
 
 import json
+import re
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -19,6 +21,8 @@ from judge_pipeline.tables.provenance import (
     STUDIES,
     THRESHOLDS,
 )
+
+PREDICTION = re.compile(r"\b(will|would|likely to)\b.*\b(perform|convert|go viral|sell)\b", re.I)
 
 
 def thresholds(round_: Round) -> Noted:
@@ -62,13 +66,24 @@ def studies(round_: Round, examples: pd.DataFrame) -> pd.DataFrame:
     return STUDIES.frame([row | settings.selection.model_dump()])
 
 
-def criteria(settings: Settings) -> pd.DataFrame:
+def criteria(settings: Settings) -> Noted:
     rows = []
     for position, (name, entry) in enumerate(settings.rubric.items(), 1):
         scale, passing = (json.dumps(x, ensure_ascii=False) for x in (entry.scale, entry.passing))
         about = {"criterion": name, "position": position, "scale": scale, "passing": passing}
         rows.append({"kind": "rule"} | entry.model_dump() | about)
-    return CRITERIA.frame(rows)
+    return Noted(CRITERIA.frame(rows), list(_rubric_advice(settings)))
+
+
+def _rubric_advice(settings: Settings) -> Iterator[str]:
+    for name, criterion in settings.criteria.items():
+        if criterion.kind == "subjective" and len(criterion.scale) > 2:
+            yield f"{name} is subjective and graded; raters agree more readily on a yes or no."
+        if PREDICTION.search(criterion.question):
+            yield (
+                f"{name} seems to ask how a draft will perform, which its text cannot show. "
+                "Measure that with data.outcomes instead."
+            )
 
 
 def candidates(settings: Settings, run_records: pd.DataFrame) -> Noted:

@@ -61,6 +61,7 @@ class Judging(Step):
     candidate: str
     purpose: str
     questions: str
+    may_stop: bool
 
     @property
     def family(self) -> str:

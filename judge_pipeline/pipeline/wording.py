@@ -46,7 +46,7 @@ def counting(round_: Round, kind: Kind, labels: pd.DataFrame) -> Noted:
             old = (labels["criterion"] == name) & labels["file"].isin(files)
             if old.any():
                 notes.append(f"{old.sum():,} {kind} on {name} answer an earlier wording: not used.")
-            labels = labels[~old]
+                labels = labels[~old]
     return Noted(labels, notes)
 
 

@@ -1,7 +1,8 @@
 """Scoring and the queue from start to finish, as the command line and Dagster both run them."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,8 +19,9 @@ from judge_pipeline.pipeline.round import Round
 from judge_pipeline.pipeline.running import update
 from judge_pipeline.production import review_queue
 from judge_pipeline.production.judge_in_use import ProductionJudge, judge_in_use, training_of
-from judge_pipeline.production.scoring import Scoring, one_row_per_draft
-from judge_pipeline.sheets.export import write_table
+from judge_pipeline.production.score_sheet import one_row_per_draft, routes
+from judge_pipeline.production.scoring import Batch, Scoring
+from judge_pipeline.sheets.export import check_suffix, write_table
 from judge_pipeline.storage.files import replacing
 from judge_pipeline.storage.lock import locked
 from judge_pipeline.study.fields import DataFile
@@ -46,35 +48,39 @@ def inbox(study: Study) -> list[Path]:
     return [study.folder / file.path for file in expand(study.folder, files)]
 
 
-def score(
-    study: Study,
-    files: Sequence[Path],
-    out: Path | None = None,
-    candidate: str | None = None,
-    dry_run: bool = False,
-) -> Scored:
-    scoring = Scoring(study, *_judge(study, candidate), files)
-    routes: Counter[str] = Counter()
+def score_file(study: Study, file: Path, out: Path | None, candidate: str | None = None) -> Scored:
+    """With no `out`, only prices the work."""
+    judge, training = _trial(study, candidate) if candidate else _in_use_with_training(study)
+    scoring = Scoring(study, judge, training, [file])
+    if out is None:
+        return Scored(judge, *scoring.survey(), Counter())
+    check_suffix(out)
 
-    def rows() -> Iterator[pd.DataFrame]:
-        for batch in scoring.batches():
-            table = one_row_per_draft(scoring.judge, batch)
-            routes.update(table["route"])
-            yield table
+    def write(batches: Iterator[Batch]) -> None:
+        with replacing(out, keep_suffix=True) as scratch:
+            write_table(scratch, (one_row_per_draft(judge, batch) for batch in batches))
 
-    if dry_run:
-        return Scored(scoring.judge, *scoring.survey(), routes)
-    with locked(study, "scoring"):
+    return _score(scoring, write)
+
+
+def score_inbox(study: Study) -> Scored:
+    scoring = Scoring(study, *_in_use_with_training(study), inbox(study), new_only=True)
+    return _score(scoring, partial(deque, maxlen=0))
+
+
+def _score(scoring: Scoring, consume: Callable[[Iterator[Batch]], object]) -> Scored:
+    counts: Counter[str] = Counter()
+
+    def counted(batch: Batch) -> Batch:
+        counts.update(routes(batch))
+        return batch
+
+    with locked(scoring.study, "scoring"):
         survey = scoring.survey()
         scoring.budget.approve(survey.quote)
-        if out:
-            with replacing(out, keep_suffix=True) as scratch:
-                write_table(scratch, rows())
-        else:
-            for _ in rows():
-                pass
-    refresh(study)
-    return Scored(scoring.judge, *survey, routes)
+        consume(map(counted, scoring.batches()))
+    refresh(scoring.study)
+    return Scored(scoring.judge, *survey, counts)
 
 
 def queue(study: Study, week: str, out: Path) -> pd.DataFrame:
@@ -104,14 +110,19 @@ def _in_use(study: Study) -> ProductionJudge:
     raise BadInputError(NO_JUDGE)
 
 
-def _judge(study: Study, name: str | None) -> tuple[ProductionJudge, pd.DataFrame]:
-    """The judge in use, or a candidate as the study describes it today; and its training."""
-    if name is None:
-        judge = _in_use(study)
-        return judge, training_of(study, judge) if judge.training_file else TRAINING_LABELS.frame()
+def _in_use_with_training(study: Study) -> tuple[ProductionJudge, pd.DataFrame]:
+    judge = _in_use(study)
+    return judge, training_of(study, judge) if judge.training_file else TRAINING_LABELS.frame()
+
+
+def _trial(study: Study, name: str) -> tuple[ProductionJudge, pd.DataFrame]:
+    """A candidate as the study describes it today, and what a classifier would learn from."""
     engine = Engine(Round(study, dry=True))
     candidate = study.settings.live_candidate(name)
     update(engine, engine.upstream(["examples", "training_labels"]))
+    training = engine.frame("training_labels")
+    if candidate.classifier and training.empty:
+        raise BadInputError(f"{name} has no labelled working draft to learn from.")
     trial = ProductionJudge(
         round=engine.round.name,
         name=name,
@@ -119,4 +130,4 @@ def _judge(study: Study, name: str | None) -> tuple[ProductionJudge, pd.DataFram
         prompt=engine.round.prompt(engine.frame("examples")),
         rules=study.settings.rules,
     )
-    return trial, engine.frame("training_labels")
+    return trial, training

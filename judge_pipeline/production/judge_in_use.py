@@ -50,7 +50,7 @@ def judge_in_use(study: Study) -> ProductionJudge | None:
 
 
 def training_of(study: Study, judge: ProductionJudge) -> pd.DataFrame:
-    return TRAINING_LABELS.conform(read_table(study.frozen / str(judge.training_file)).to_pandas())
+    return TRAINING_LABELS.from_arrow(read_table(study.frozen / str(judge.training_file)))
 
 
 def adopt_first(study: Study, round_name: str) -> None:

@@ -30,7 +30,7 @@ def _meaning(judge: ProductionJudge, rows: pd.DataFrame) -> dict[str, pd.Series]
     uses = dict.fromkeys(judge.prompt.criteria, NOT_IN_USE) | judge.uses
     uses |= dict.fromkeys(judge.rules, RULE)
     is_judged = ~rows["criterion"].isin(list(judge.rules))
-    is_new = _is_new_format(judge, rows) & is_judged & bool(judge.uses)
+    is_new = is_new_format(judge, rows) & is_judged & bool(judge.uses)
     rubric = judge.prompt.criteria | judge.rules
     passes = [(name, label) for name, entry in rubric.items() for label in entry.passing]
     passed = pd.Series(pd.MultiIndex.from_frame(rows[["criterion", "label"]]).isin(passes))
@@ -54,9 +54,9 @@ def _routes(judge: ProductionJudge, rows: pd.DataFrame) -> np.ndarray:
     fails = decides & rows["passed"].isin([False])
     sent_back = rows["row_id"].isin(rows["row_id"][fails])
     undecided = rows["row_id"].isin(rows["row_id"][~decides])
-    cases = [_is_new_format(judge, rows), sent_back, undecided]
+    cases = [is_new_format(judge, rows), sent_back, undecided]
     return np.select(cases, ["editor", "back", "editor"], "on").astype(object)
 
 
-def _is_new_format(judge: ProductionJudge, rows: pd.DataFrame) -> pd.Series:
+def is_new_format(judge: ProductionJudge, rows: pd.DataFrame) -> pd.Series:
     return ~rows["format"].fillna("").isin([format_ or "" for format_ in judge.formats])

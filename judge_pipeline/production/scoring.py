@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from judge_pipeline.errors import BadInputError
-from judge_pipeline.inputs.drafts import read_drafts
+from judge_pipeline.inputs.drafts import columns_of, read_drafts
 from judge_pipeline.judging.budget import Account, Budget, Quote
 from judge_pipeline.judging.judge import Judge, plain_questions
 from judge_pipeline.judging.kinds import live_judge
@@ -54,13 +54,17 @@ def monday_of(day: date) -> str:
 
 @dataclass
 class Scoring:
-    """`training` is what a classifier learns from. `survey` must come before `batches`."""
+    """`survey` must come before `batches`.
+
+    `training` is what a classifier learns from. With `new_only`, the scores of an earlier judge
+    in use stand, so that a promotion does not pay for a whole inbox again.
+    """
 
     study: Study
     judge: ProductionJudge
     training: pd.DataFrame
     files: Sequence[Path]
-    columns: dict[str, str] = field(default_factory=dict)
+    new_only: bool = False
     _sizes: dict[Path, GroupSizes] = field(default_factory=dict)
 
     def survey(self) -> Survey:
@@ -70,7 +74,7 @@ class Scoring:
         for path in self.files:
             self._sizes[path] = Counter()
             if any(rule.max_per_group for rule in self.judge.rules.values()):
-                for drafts in read_drafts(path, self.columns, BATCH_ROWS):
+                for drafts in self._read(path):
                     self._sizes[path].update(group_sizes(drafts))
             for drafts in self._drafts(path):
                 rows += len(drafts)
@@ -107,13 +111,19 @@ class Scoring:
         account = Account(judge.round, "scoring", replies, locks, self.budget)
         return live_judge(judge.name, candidate, judge.prompt, account, lambda: self.training)
 
+    @cached_property
+    def _version(self) -> str:
+        training = self.training.to_json() if self.judge.candidate.classifier else None
+        return digest([self.judge.model_dump(exclude={"promoted_at"}), training])
+
+    def _read(self, path: Path) -> Iterator[pd.DataFrame]:
+        return read_drafts(path, columns_of(path, self.study.settings.data.archive), BATCH_ROWS)
+
     def _drafts(self, path: Path) -> Iterator[pd.DataFrame]:
-        judge = digest(self.judge.model_dump(exclude={"promoted_at"}))
-        trained = digest(self.training.to_json()) if self.judge.candidate.classifier else ""
-        for drafts in read_drafts(path, self.columns, BATCH_ROWS):
+        for drafts in self._read(path):
             fields = [drafts[name] for name in ("row_id", "text", "format", "reference", "group")]
             keys = [
-                digest(repr((judge, trained, *row, self._sizes[path][row[4], row[2]])).encode())
+                digest(repr((*row, self._sizes[path][row[4], row[2]])).encode())
                 for row in zip(*fields, strict=True)
             ]
             yield drafts.assign(key=keys)
@@ -121,7 +131,8 @@ class Scoring:
     def _stored(self, drafts: pd.DataFrame) -> pa.Table:
         found = find_in_segments(scores_folder(self.study), drafts["key"].tolist())
         empty = SCORES.with_round.schema.empty_table()
-        return pa.concat_tables([empty, *found], promote_options="default")
+        wanted = pc.field("in_use") if self.new_only else pc.field("judge") == self._version
+        return pa.concat_tables([empty, *found], promote_options="default").filter(wanted)
 
     def _unscored(self, drafts: pd.DataFrame, stored: pa.Table) -> pd.DataFrame:
         """Keyed by content, since two files, or two lines of one, may use the same id."""
@@ -136,8 +147,6 @@ class Scoring:
 
     def _score(self, drafts: pd.DataFrame, sizes: GroupSizes) -> pa.Table:
         answers = asyncio.run(self._asked.answer(self._questions(drafts)))
-        if answers.empty and self.judge.candidate.classifier and self.training.empty:
-            raise BadInputError(f"{self.judge.name} has no labelled working draft to learn from.")
         rows = routing.scores(self.judge, drafts, answers, sizes)
         moment = datetime.now(UTC).replace(tzinfo=None)
         rows = rows.assign(
@@ -145,34 +154,8 @@ class Scoring:
             round=self.judge.round,
             week=monday_of(moment.date()),
             candidate=self.judge.name,
+            judge=self._version,
             in_use=self.judge.promoted_at is not None,
             scored_at=moment,
         )
         return SCORES.with_round.to_arrow(rows)
-
-
-def one_row_per_draft(judge: ProductionJudge, batch: Batch) -> pd.DataFrame:
-    """The layout of `score --out`: a column of labels per criterion, then what each is worth."""
-    names = [*judge.prompt.criteria, *judge.rules]
-    keys = batch.drafts["key"]
-    by_name = {
-        name: batch.scores[batch.scores["criterion"] == name].set_index("key").reindex(keys)
-        for name in names
-    }
-    routes = batch.scores.drop_duplicates("key").set_index("key")["route"]
-    is_known = batch.drafts["format"].fillna("").isin([f or "" for f in judge.formats])
-    columns = {
-        **{name: batch.drafts[name] for name in ("row_id", "text", "format")},
-        "route": routes.reindex(keys).fillna("editor"),
-        **{name: by_name[name]["label"] for name in names},
-        **{
-            f"{name}_{part}": by_name[name][part]
-            for name in names
-            for part in ("use", "caveat", "rationale")
-        },
-        "candidate": pd.Series(judge.name, keys.index),
-        "validated": is_known.map({True: "yes", False: "no"}),
-    }
-    return pd.DataFrame(
-        {n: c.astype(object).where(c.notna(), None).array for n, c in columns.items()}
-    )

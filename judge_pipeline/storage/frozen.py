@@ -73,7 +73,7 @@ class Frozen:
 
     def published_frame(self, round_: str, table: Table) -> pd.DataFrame:
         path = self.published_files(round_).get(table.name)
-        return table.conform(read_table(path).to_pandas()) if path else table.frame()
+        return table.from_arrow(read_table(path)) if path else table.frame()
 
     def entries(self) -> list[dict[str, Any]]:
         """The log of decisions, oldest first."""

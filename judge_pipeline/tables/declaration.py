@@ -66,7 +66,7 @@ class Table:
 
     def stack(self, frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
         """Several frames of this table as one."""
-        tables = [self.schema.empty_table(), *map(self.to_arrow, frames)]
+        tables = [self._no_rows, *map(self.to_arrow, frames)]
         return self.from_arrow(pa.concat_tables(tables))
 
     def to_arrow(self, frame: pd.DataFrame) -> pa.Table:
@@ -75,9 +75,16 @@ class Table:
         return pa.Table.from_arrays(arrays, schema=self.schema)
 
     def from_arrow(self, table: pa.Table) -> pd.DataFrame:
-        frame: pd.DataFrame = table.to_pandas()
+        """The declared columns of a stored table; any that it lacks are NULL."""
+        whole = pa.concat_tables([self._no_rows, table], promote_options="default")
+        frame: pd.DataFrame = whole.select(self.schema.names).to_pandas(split_blocks=True)
+        pa.default_memory_pool().release_unused()
         optional = [c.name for c in self.columns if c.kind == "integer" and c.nullable]
         return frame.astype(dict.fromkeys(optional, "Int64")) if optional else frame
+
+    @cached_property
+    def _no_rows(self) -> pa.Table:
+        return self.schema.empty_table()
 
     def _array(self, column: Column, frame: pd.DataFrame) -> pa.Array:
         kind = ARROW_TYPES[column.kind]

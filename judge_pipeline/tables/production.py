@@ -58,7 +58,8 @@ SCORES = Table(
         FORMAT,
         REFERENCE,
         Column("scored_at", "time", "When it was first scored (UTC)."),
-        Column("key", "text", "Identifies the draft and the judge, so that none is stored twice."),
+        Column("key", "text", "A digest of the draft, since ids may be used again."),
+        Column("judge", "text", "A digest of the judge: its model, prompt, rules and uses."),
     ),
 )
 REVIEW_QUEUE = Table(

@@ -149,6 +149,7 @@ def test_early_stop_makes_the_same_choice_with_half_the_calls(tmp_path, endpoint
     assert result.says("Selected: a (cleared)")
     assert result.says("its figures are partial")
     assert project.sql("SELECT DISTINCT candidate FROM probe_judgments") == [("a",)]
+    assert project.edit({"rubric.clarity.floor": 0.79}).do("plan").says("To come: 0 calls")
     assert project.edit({"selection.early_stop": False}).run().says("Selected: a (cleared)")
     assert made.total() <= endpoint.calls().total()
 

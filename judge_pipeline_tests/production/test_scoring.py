@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 
-from judge_pipeline.production import scoring
+from judge_pipeline.production import commands, scoring
+from judge_pipeline.study.folder import Study
 from judge_pipeline_tests import editors
 from judge_pipeline_tests.harness import Project
 from judge_pipeline_tests.synthetic import make_study, world
@@ -121,3 +122,20 @@ def test_a_formula_in_a_draft_stays_text_in_the_scores(project, tmp_path):
     project.do("score", tmp_path / "d.csv", "--out", tmp_path / "out.csv")
     assert not editors.read_csv(tmp_path / "out.csv")[0]["text"].startswith("=")
     assert ("'); DROP TABLE x",) in project.sql("SELECT text FROM scores")
+
+
+def test_drafts_may_use_the_archives_own_column_names(project, tmp_path):
+    project.edit({"data.archive": {"path": "archive.csv", "columns": {"text": "Subject"}}})
+    for header in ("Subject", "text"):
+        make_study.write_csv(tmp_path / "d.csv", header, [[make_study.text(5000)]])
+        project.do("score", tmp_path / "d.csv", "--out", tmp_path / "out.csv")
+        assert editors.read_csv(tmp_path / "out.csv")[0]["text"] == make_study.text(5000)
+
+
+def test_a_promotion_does_not_pay_for_the_inbox_again(project, endpoint):
+    editors.write_drafts(project.folder / "inbox/a.csv", range(5000, 5010))
+    commands.score_inbox(Study(project.folder))
+    project.do("promote", "other")
+    editors.write_drafts(project.folder / "inbox/a.csv", range(5000, 5013))
+    commands.score_inbox(Study(project.folder))
+    assert endpoint.calls() == {"acc100-thin30": 10, "acc90": 3}
