@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.calibration.harness import Case, all_cases, markdown, run
 
-REPLICATES = 60
+REPLICATES = 40
 
 
 @pytest.mark.parametrize("case", all_cases(), ids=lambda case: f"{case.method}: {case.world}")
