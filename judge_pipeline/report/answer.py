@@ -29,7 +29,7 @@ def headline(results: Results) -> Headline:
         return Headline("plain", "Not tested yet", "There is no verdict yet")
     if not leader["selected"]:
         return Headline("bad", "No winner", "No judge is good enough yet")
-    name = leader["candidate"]
+    name = f"“{leader['candidate']}”"
     if leader["state"] != "cleared":
         return Headline("unsure", "Provisional winner", f"{name} leads, but is not proven yet")
     decides = results.of_leader("scorecard", use="automate")
@@ -45,7 +45,7 @@ def explanation(results: Results) -> str:
     if leader["selected"]:
         return str(leader["reason"])
     _, _, miss = leader["reason"].partition(". ")
-    return f"The nearest is {leader['candidate']}. {miss}"
+    return f"The nearest is “{leader['candidate']}”. {miss}"
 
 
 def tiles(results: Results, load: Workload | None) -> Iterator[Tile]:
@@ -60,7 +60,8 @@ def tiles(results: Results, load: Workload | None) -> Iterator[Tile]:
         yield Tile(title, money(cost), volume)
         yield from _saving(results, cost)
     if load:
-        missed = f"About {roughly(load.bad_passed.estimate)} bad drafts would get past it."
+        _, low, high = map(roughly, load.bad_passed)
+        missed = f"An estimated {low} to {high} bad drafts would get past it."
         yield Tile("Reviews saved a month", f"About {roughly(load.saved.estimate)}", missed)
     elif results.leader["selected"] and not results.of_leader("scorecard", use="automate"):
         yield Tile("Reviews saved a month", "None yet", "It may not decide any criterion alone.")
@@ -92,17 +93,18 @@ def next_steps(results: Results) -> Iterator[str]:
     if not leader:
         yield from _first_steps(results)
         return
-    if leader["selected"] and not _is_in_use(results):
-        when = "" if leader["state"] == "cleared" else " once you accept the doubt"
-        command = f"`judge-pipeline promote STUDY {leader['candidate']}`"
-        yield f"Make this round's {leader['candidate']} the judge in use{when}: {command}."
+    promote = f"`judge-pipeline promote STUDY {leader['candidate']}`"
+    if leader["state"] == "cleared" and leader["selected"] and not _is_in_use(results):
+        yield f"Make it the judge in use: {promote}."
     if not leader["selected"] and not results.in_use:
         yield "Keep editors reviewing every draft."
     card = results.of_leader("scorecard")
     wanting = [row for row in card if row["use"] != "automate"]
     for step, rows in grouped(wanting, "next_step").items():
         names = listed(row["criterion"] for row in rows)
-        yield f"For {names}: {(step or '').removesuffix(VOIDED).strip()}"
+        yield f"On {names}: {(step or '').removesuffix(VOIDED).strip()}"
+    if leader["state"] != "cleared" and leader["selected"] and not _is_in_use(results):
+        yield f"To start using it in spite of the doubt: {promote}."
     if leader["selected"]:
         yield "Have an editor spot-check its scores each week: `judge-pipeline queue` picks them."
         yield "Test it again next quarter, and whenever the model, prompt or rubric changes."
@@ -154,9 +156,9 @@ def _certainty(results: Results) -> Tile:
     least = "at least " * (min(sizes) < max(sizes))
     checked = f"Checked on {least}{counted(min(sizes), 'draft')}."
     figure, detail = {
-        "cleared": ("95% confident", "that it meets each required level."),
-        "provisional": ("Not sure yet", "It meets each required level, but that could be luck."),
+        "cleared": ("95% confident", "that it is above each floor."),
+        "provisional": ("Not sure yet", "It reaches each floor, but that could be luck."),
         "not_shown": ("Not proven", "It may be good enough, but the labels do not show it."),
-        "failed": ("95% confident", "that it misses a required level."),
+        "failed": ("95% confident", "that it misses a floor."),
     }[results.leader["state"]]
     return Tile("How sure", figure, f"{detail} {checked}")

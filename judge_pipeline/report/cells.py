@@ -72,7 +72,7 @@ def badge(term: str) -> Markup:
 
 def prose(sentence: str) -> Markup:
     """One of the pipeline's own sentences, whose commands are between backticks."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(sentence)))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(sentence))))
 
 
 def roughly(count: float) -> str:

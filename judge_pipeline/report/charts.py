@@ -10,6 +10,7 @@ from judge_pipeline.report import plots
 from judge_pipeline.report.cells import FORMATS, finding, words
 from judge_pipeline.report.plots import Interval, Line, ticks
 from judge_pipeline.report.results import Results, Row, grouped
+from judge_pipeline.tables.protocol import HUMANS
 
 SIGNS = {"good": "✓", "unsure": "?", "bad": "✕"}
 MOST_SLICES = 12
@@ -42,9 +43,9 @@ def cost(results: Results) -> list[Chart]:
     if not dots:
         return []
     costs, shares = zip(*(dot.points[0] for dot in dots), strict=True)
-    x = ticks([0, 1, *costs], dollars)
+    x = ticks([0, 1, *costs], dollars, most=3)
     y = ticks([min(*shares, 0.9), 1], percent)
-    title = "Overall agreement against cost a month"
+    title = "Overall agreement, by monthly cost"
     return [Chart(title, plots.lines(title, dots, x, y, {}))]
 
 
@@ -83,18 +84,19 @@ def bias(results: Results) -> list[Chart]:
         for row in results.of_leader("bias", criterion="all")
         if row["low"] is not None
     ]
-    title = f"Bias of {results.leader.get('candidate')}, in points"
+    title = f"Bias of “{results.leader.get('candidate')}”, in points"
     panels = {title: (marks, {"floor": 0.0})} if marks else {}
     return _side_by_side(panels, lambda share: f"{share * 100:zg}")
 
 
 def outcomes(results: Results) -> list[Chart]:
-    """One chart per criterion: what a higher score multiplies the odds of a click by."""
+    """What a higher score multiplies the odds of a click by, for the leader and the raters."""
     ends, write = ("odds_ratio", "low", "high"), FORMATS["number"]
-    panels = {
-        name: ([_mark(row["scorer"], row, ends, write) for row in rows], {"floor": 1.0})
-        for name, rows in _by_criterion(results, results.rows("outcome_validation"), "high")
-    }
+    leader, panels = results.leader.get("candidate"), {}
+    for scorer, who in ((leader, f"“{leader}”"), (HUMANS, "the raters")):
+        rows = results.rows("outcome_validation", scorer=scorer)
+        if marks := [_mark(r["criterion"], r, ends, write) for r in rows if r["high"] is not None]:
+            panels[f"As scored by {who}"] = marks, {"floor": 1.0}
     return _side_by_side(panels, "{:g}".format)
 
 

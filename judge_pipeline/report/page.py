@@ -11,6 +11,7 @@ from markupsafe import Markup
 from judge_pipeline.decision.advice import VOIDED
 from judge_pipeline.report import answer, charts, summaries
 from judge_pipeline.report.cells import FORMATS, cell, counted
+from judge_pipeline.report.columns import COLUMNS
 from judge_pipeline.report.confusion import confusions
 from judge_pipeline.report.results import grouped, opened, where
 from judge_pipeline.report.workload import workload
@@ -65,7 +66,7 @@ def _environment() -> Environment:
     environment.filters |= FORMATS | {"cell": cell, "counted": counted}
     environment.filters |= {"where": where, "grouped": grouped}
     environment.globals |= {"answer": answer, "charts": charts, "summaries": summaries}
-    environment.globals |= {"confusions": confusions, "voided": VOIDED}
+    environment.globals |= {"confusions": confusions, "COLUMNS": COLUMNS, "VOIDED": VOIDED}
     return environment
 
 

@@ -33,7 +33,7 @@ class Line(NamedTuple):
     tone: str
 
 
-def ticks(values: Iterable[float], write: Callable[[float], str], most: int = 4) -> Ticks:
+def ticks(values: Iterable[float], write: Callable[[float], str], most: int = 5) -> Ticks:
     """Round numbers that enclose `values` in about `most` steps."""
     low, *_, high = sorted([*values] * 2)
     rough = (high - low or 0.04) / most
@@ -50,9 +50,12 @@ def intervals(title: str, rows: Sequence[Interval], x: Ticks, rules: Mapping[str
     plot = _Plot(x, y, (bottom, top), height=ROW_HEIGHT * len(rows) + 30, margin_right=62)
     for kind, at in rules.items():
         plot.draw(f"rule {kind}", [(at, bottom), (at, top)], show_dots=False)
-    for i, row in enumerate(rows):
-        plot.draw(f"range {row.tone}", [(row.low, -i), (row.high, -i)], show_dots=False)
-        plot.draw(f"point {row.tone}", [(row.estimate, -i)])
+    # pygal takes a millisecond for each series, so the rows of one tone share theirs.
+    for tone in dict.fromkeys(row.tone for row in rows):
+        own = [(row, -i) for i, row in enumerate(rows) if row.tone == tone]
+        bars = [end for row, at in own for end in ((row.low, at), (row.high, at), None)]
+        plot.draw(f"range {tone}", bars, show_dots=False, allow_interruptions=True)
+        plot.draw(f"point {tone}", [(row.estimate, at) for row, at in own], stroke=False)
     plot.write((row.text, (max(x), -i)) for i, row in enumerate(rows))
     return plot.svg("intervals", title)
 

@@ -1,16 +1,18 @@
 """One sentence for each folded section, so that a reader can tell whether to open it."""
 
-from collections import Counter
+from collections.abc import Callable, Mapping
 
 from judge_pipeline.decision.wording import listed, percent
-from judge_pipeline.report.cells import counted, finding, words
-from judge_pipeline.report.results import Results, Row
+from judge_pipeline.report.cells import counted, words
+from judge_pipeline.report.results import Results, Row, grouped
+
+NOT_MEASURED = "Not measured."
 
 
 def mistakes(results: Results) -> str:
     rows = [row for row in results.of_leader("scorecard") if row["false_pass"] is not None]
     if not rows:
-        return "Not measured."
+        return NOT_MEASURED
     worst = max(rows, key=lambda row: row["false_pass"])
     return (
         f"At worst, {worst['candidate']} passes {percent(worst['false_pass'])} of the drafts "
@@ -19,26 +21,41 @@ def mistakes(results: Results) -> str:
 
 
 def raters(results: Results) -> str:
-    return _tally(results.of_leader("human_benchmark"), "Against a rater, by criterion")
+    phrases = {
+        "worse": "Worse than a rater on {}.",
+        "better": "Better than a rater on {}.",
+        "level": "Level with a rater on {}.",
+        "unresolved": "Cannot tell on {}.",
+    }
+    return _told(results.of_leader("human_benchmark"), phrases, lambda row: row["criterion"])
 
 
 def slices(results: Results) -> str:
+    phrases = {
+        "unstable": "Does markedly worse on one kind of writer for {}.",
+        "stable": "Does as well on people's drafts as on models' for {}.",
+        "unresolved": "Cannot tell whether the writer matters for {}.",
+    }
     rows = results.of_leader("source_stability")
-    return _tally(rows, "Agreement across human and model writers, by criterion")
+    otherwise = "Agreement by kind of draft." if results.leader else NOT_MEASURED
+    return _told(rows, phrases, lambda row: row["criterion"], otherwise)
 
 
 def bias(results: Results) -> str:
+    phrases = {
+        "detected": "Detected: {}.",
+        "negligible": "Negligible: {}.",
+        "too_few_data": "Not ruled out: {}.",
+    }
     rows = results.of_leader("bias", criterion="all")
-    if found := [words(row["test"]).lower() for row in rows if row["verdict"] == "detected"]:
-        return f"Detected: {listed(found)}."
-    return _tally(rows, "None detected. By test")
+    return _told(rows, phrases, lambda row: words(row["test"]).lower())
 
 
 def outcomes(results: Results) -> str:
     name = results.leader.get("candidate")
     rows = [row for row in results.rows("outcome_validation", scorer=name) if row["low"]]
     if not rows:
-        return "Not measured."
+        return NOT_MEASURED
     links = [
         f"{amount} clicks on {listed(names)}"
         for amount, names in (
@@ -51,7 +68,10 @@ def outcomes(results: Results) -> str:
 
 
 def hypotheses(results: Results) -> str:
-    return _tally(results.of_leader("hypotheses"), "Expectations")
+    phrases = {"supported": "Borne out: {}.", "contradicted": "Ruled out: {}."}
+    rows = results.of_leader("hypotheses")
+    otherwise = "Nothing is settled either way." if rows else NOT_MEASURED
+    return _told(rows, phrases, lambda row: words(row["hypothesis"]).lower(), otherwise)
 
 
 def trend(results: Results) -> str:
@@ -63,8 +83,13 @@ def trend(results: Results) -> str:
     return f"{counted(rounds, 'round')}. {change}."
 
 
-def _tally(rows: list[Row], lead: str) -> str:
-    counts = Counter(finding(row["verdict"])[1].lower() for row in rows)
-    if all(row["verdict"] == "not_tested" for row in rows):
-        return "Not measured."
-    return f"{lead}: {', '.join(f'{n} {verdict}' for verdict, n in counts.most_common())}."
+def _told(
+    rows: list[Row],
+    phrases: Mapping[str, str],
+    name: Callable[[Row], str],
+    otherwise: str = NOT_MEASURED,
+) -> str:
+    """The phrase of each verdict that occurs, naming the rows that have it."""
+    found = grouped(rows, "verdict")
+    told = [said.format(listed(map(name, found[v]))) for v, said in phrases.items() if v in found]
+    return " ".join(told) or otherwise
