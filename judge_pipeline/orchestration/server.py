@@ -31,7 +31,9 @@ def serve(study: Study, port: int) -> None:
     command = [sys.executable, "-m", "dagster", "dev", "-m", LOCATION, "-h", HOST, "-p", str(port)]
     page = f"http://{HOST}:{port}/locations/{LOCATION}/jobs/validate"
     print(f"Starting Dagster; Ctrl-C stops it. Materialize all at {page}", flush=True)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A shell's background job ignores SIGINT, and Dagster would then ignore SIGTERM as well.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
     with subprocess.Popen(command, env=environment, cwd=environment["DAGSTER_HOME"]) as dagster:
         try:
             _reload_on_edits(study, dagster, port)
