@@ -4,7 +4,8 @@ import logging
 import os
 import re
 from collections.abc import AsyncIterator, Mapping
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing, asynccontextmanager, suppress
+from functools import cache
 from typing import Any
 
 import httpx
@@ -33,6 +34,7 @@ TAKE_A_HANDLER = frozenset(
     {"anthropic", "bedrock", "cohere_chat", "deepseek", "fireworks_ai", "gemini", "groq"}
     | {"hosted_vllm", "mistral", "ollama_chat", "openrouter", "together_ai", "vertex_ai", "xai"}
 )
+REGISTERED = ("gemini", "hosted_vllm", "lm_studio", "ollama_chat")
 # These can sign in without a key, with credentials that may go to these hosts only.
 CLOUDS = {
     "azure": r"[\w-]+\.(openai|cognitiveservices|services\.ai)\.azure\.com",
@@ -49,6 +51,7 @@ CACHE_ON_REQUEST = re.compile(r"(azure_ai|bedrock|openrouter|vertex_ai)/.*(claud
 async def connect_through_litellm(candidate: Candidate) -> AsyncIterator[Send]:
     provider, model = _named(candidate)
     _register(provider, model)
+    _warm_up(model)
     key, withheld = credentials(candidate, provider)
     constant = {
         **candidate.params,
@@ -115,16 +118,20 @@ def _register(provider: str, model: str) -> None:
 
     It would move Gemini's schema into the prompt, and ask Ollama's default address about the model.
     """
-    if provider in ("gemini", "hosted_vllm", "lm_studio", "ollama_chat"):
-        bare = model.removeprefix(f"{provider}/")
-        if model not in litellm.model_cost and not (
-            provider == "gemini" and bare in litellm.model_cost
-        ):
-            abilities = {"supports_response_schema": True, "supports_system_messages": True}
-            # These prices are never read: prices.py works out the cost.
-            prices = {"input_cost_per_token": 1e-6, "output_cost_per_token": 1e-6}
-            entry = {"litellm_provider": provider, "mode": "chat", **abilities, **prices}
-            litellm.register_model({model: entry})
+    if provider in REGISTERED and model not in litellm.model_cost:
+        abilities = {"supports_response_schema": True, "supports_system_messages": True}
+        # These prices are never read: prices.py works out the cost.
+        prices = {"input_cost_per_token": 1e-6, "output_cost_per_token": 1e-6}
+        entry = {"litellm_provider": provider, "mode": "chat", **abilities, **prices}
+        litellm.register_model({model: entry})
+
+
+@cache
+def _warm_up(model: str) -> None:
+    """LiteLLM leaves some imports to its first call. This one is timed by nobody, and not sent."""
+    with suppress(Exception):  # The first real call will name the fault.
+        litellm.completion(model, [{"role": "user", "content": "-"}], mock_response="-")
+        litellm.encoding  # noqa: B018
 
 
 def _with_prefix_marked(request: dict[str, Any]) -> dict[str, Any]:

@@ -31,7 +31,7 @@ class Wire:
                 url, data=payload, headers=headers, proxy=self._proxy(url), allow_redirects=False
             ) as response:
                 text = (await response.read()).decode(errors="replace")
-        except (aiohttp.ClientSSLError, ValueError) as error:
+        except ValueError as error:  # a bad address, header or certificate
             raise UnsentError(str(error)) from None
         except aiohttp.ClientError as error:
             raise CallError(None, str(error) or type(error).__name__) from None
