@@ -10,7 +10,7 @@ REDIS_VARIABLE = "JUDGE_PIPELINE_REDIS_URL"
 
 @dg.definitions
 def definitions() -> dg.Definitions:
-    # Dagster stores the variable's name, and so never the password in its value.
+    # Given as a variable's name, the password in its value is never stored with a run.
     redis = {"env": REDIS_VARIABLE}
     executor = celery_executor.configured({"broker": redis, "backend": redis})
     return build_definitions(named_study(), executor=executor)
