@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge_pipeline.decision.advice import VOIDED
-from judge_pipeline.decision.wording import dollars, listed, percent
+from judge_pipeline.decision.wording import dollars, listed
 from judge_pipeline.report.cells import counted, roughly, words
 from judge_pipeline.report.results import Results, Row, grouped
 from judge_pipeline.report.verdict import money
@@ -53,7 +53,7 @@ def tiles(results: Results, load: Workload | None) -> Iterator[Tile]:
         return
     cost = results.row("costs", candidate=results.leader["candidate"]).get("monthly_cost")
     volume = f"to score {results.study['monthly_rows']:,} drafts"
-    title = "Cost a month" if results.leader["selected"] else "The nearest would cost, a month"
+    title = "Cost a month" if results.leader["selected"] else "It would cost, a month"
     if cost is None:
         yield Tile(title, "Unknown", "It has no price, or its replies gave no token counts.")
     else:
@@ -93,9 +93,8 @@ def next_steps(results: Results) -> Iterator[str]:
     if not leader:
         yield from _first_steps(results)
         return
-    promote = f"`judge-pipeline promote STUDY {leader['candidate']}`"
-    if leader["state"] == "cleared" and leader["selected"] and not _is_in_use(results):
-        yield f"Make it the judge in use: {promote}."
+    if leader["state"] == "cleared":
+        yield from _adoption(results, "Make it the judge in use")
     if not leader["selected"] and not results.in_use:
         yield "Keep editors reviewing every draft."
     card = results.of_leader("scorecard")
@@ -103,8 +102,8 @@ def next_steps(results: Results) -> Iterator[str]:
     for step, rows in grouped(wanting, "next_step").items():
         names = listed(row["criterion"] for row in rows)
         yield f"On {names}: {(step or '').removesuffix(VOIDED).strip()}"
-    if leader["state"] != "cleared" and leader["selected"] and not _is_in_use(results):
-        yield f"To start using it in spite of the doubt: {promote}."
+    if leader["state"] != "cleared":
+        yield from _adoption(results, "To start using it in spite of the doubt")
     if leader["selected"]:
         yield "Have an editor spot-check its scores each week: `judge-pipeline queue` picks them."
         yield "Test it again next quarter, and whenever the model, prompt or rubric changes."
@@ -118,17 +117,22 @@ def _first_steps(results: Results) -> Iterator[str]:
     yield "Test the judges: `judge-pipeline run`."
 
 
-def _is_in_use(results: Results) -> bool:
-    judge = results.in_use
-    model = results.row("candidates", candidate=results.leader["candidate"]).get("model")
-    chosen = (results.leader["candidate"], model, results.study["prompt_version"])
-    return (judge.get("candidate"), judge.get("model"), judge.get("prompt_version")) == chosen
+def _adoption(results: Results, lead: str) -> Iterator[str]:
+    """How the winner becomes the judge in use, unless it is that already."""
+    if not results.leader["selected"]:
+        return
+    name = results.leader["candidate"]
+    winner = results.row("candidates", candidate=name) | results.study
+    if winner["kind"] == "recorded":
+        yield "Its labels were made elsewhere. To score new drafts, add its model as a candidate."
+    elif any(winner[k] != results.in_use.get(k) for k in ("candidate", "model", "prompt_version")):
+        yield f"{lead}: `judge-pipeline promote STUDY {name}`."
 
 
 def _drop(row: Row) -> str:
     where = " on corrected drafts" if row["split"] == "challenge" else ""
     despite = ", though it rose on the newest drafts" if row["warning"] else ""
-    change = f"{percent(row['before'])} to {percent(row['after'])}"
+    change = f"down {-100 * row['change']:.1f} points"
     return f"{row['criterion']} ({change}{where}{despite})"
 
 

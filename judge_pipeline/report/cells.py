@@ -13,7 +13,7 @@ from judge_pipeline.report.verdict import money
 # The warehouse's words for a finding: a tone, which has its own sign and colour, and plain words.
 FINDINGS = {
     "cleared": ("good", "Cleared"),
-    "provisional": ("unsure", "Too close to call"),
+    "provisional": ("unsure", "Too close"),
     "not_shown": ("unsure", "Not shown"),
     "failed": ("bad", "Falls short"),
     "automate": ("good", "Decides alone"),

@@ -14,6 +14,7 @@ from judge_pipeline.tables.protocol import HUMANS
 
 SIGNS = {"good": "✓", "unsure": "?", "bad": "✕"}
 MOST_SLICES = 12
+LONG_NAME = 16
 Panels = Mapping[str, tuple[list[Interval], dict[str, float]]]
 
 
@@ -115,23 +116,19 @@ def trend(results: Results) -> list[Chart]:
     y = ticks([row[end] for row in known for end in ("estimate", "floor")], percent)
     found = []
     for name, rows in _by_criterion(results, known, "estimate"):
-        series = [
-            Line(
-                candidate,
-                [(rounds.index(row["round"]), row["estimate"]) for row in own],
-                _trend_tone(results, own[-1]),
-            )
-            for candidate, own in grouped(rows, "candidate").items()
-        ]
+        own = grouped(rows, "candidate")
+        series = [_history(results, own[c], rounds) for c in results.candidates if c in own]
         rules = {"floor": results.criteria[name]["floor"]}
         found.append(Chart(name, plots.lines(f"Agreement on {name}", series, x, y, rules)))
     return found
 
 
-def _trend_tone(results: Results, last: Row) -> str:
-    if last["verdict"] == "regressed":
-        return "bad"
-    return "plain" if last["candidate"] == results.leader.get("candidate") else "faint"
+def _history(results: Results, rows: list[Row], rounds: list[str]) -> Line:
+    name = rows[-1]["candidate"]
+    points = [(rounds.index(row["round"]), row["estimate"]) for row in rows]
+    if rows[-1]["verdict"] == "regressed":
+        return Line(f"{name} {SIGNS['bad']}", points, "bad")
+    return Line(name, points, "plain" if name == results.leader.get("candidate") else "faint")
 
 
 def _by_criterion(results: Results, rows: list[Row], needs: str) -> Iterator[tuple[str, list[Row]]]:
@@ -151,7 +148,9 @@ def _side_by_side(panels: Panels, write: Callable[[float], str]) -> list[Chart]:
     if not panels:
         return []
     ends = [end for marks, _ in panels.values() for mark in marks for end in (mark.low, mark.high)]
-    x = ticks([*ends, *(at for _, rules in panels.values() for at in rules.values())], write)
+    ends += [at for _, rules in panels.values() for at in rules.values()]
+    is_narrow = any(len(mark.label) > LONG_NAME for marks, _ in panels.values() for mark in marks)
+    x = ticks(ends, write, most=3 if is_narrow else 5)
     return [
         Chart(title, plots.intervals(_spoken(title, marks), marks, x, rules))
         for title, (marks, rules) in panels.items()

@@ -5,7 +5,7 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from judge_pipeline.decision.advice import VOIDED
@@ -61,7 +61,9 @@ def _environment() -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        optimized=False,  # A template is compiled for one use, and optimising costs more than that.
+        # Compiling the templates would be a fifth of the time of every report.
+        bytecode_cache=FileSystemBytecodeCache(),
+        optimized=False,
     )
     environment.filters |= FORMATS | {"cell": cell, "counted": counted}
     environment.filters |= {"where": where, "grouped": grouped}

@@ -1,7 +1,9 @@
 """Three kinds of plot as inline SVG, each narrow enough for a phone. `charts.css` styles them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import takewhile
 from math import ceil, floor, log10
+from operator import eq
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
@@ -10,8 +12,8 @@ from markupsafe import Markup
 from pygal.etree import etree
 from pygal.style import Style
 
-WIDTH, ROW_HEIGHT, HEIGHT = 340, 28, 230
-LONGEST_LABEL = 16
+WIDTH, ROW_HEIGHT, HEIGHT, DOT = 340, 28, 230, 4.5
+LONGEST_LABEL = 17
 Point = tuple[float, float]
 Ticks = Mapping[float, str]
 
@@ -46,7 +48,7 @@ def ticks(values: Iterable[float], write: Callable[[float], str], most: int = 5)
 def intervals(title: str, rows: Sequence[Interval], x: Ticks, rules: Mapping[str, float]) -> Markup:
     """A dot and its range for each row, with an upright line for each of `rules`."""
     top, bottom = 0.5, 0.5 - len(rows)
-    y = {float(-i): _short(row.label) for i, row in enumerate(rows)}
+    y = {float(-i): label for i, label in enumerate(_shortened([row.label for row in rows]))}
     plot = _Plot(x, y, (bottom, top), height=ROW_HEIGHT * len(rows) + 30, margin_right=62)
     for kind, at in rules.items():
         plot.draw(f"rule {kind}", [(at, bottom), (at, top)], show_dots=False)
@@ -64,13 +66,19 @@ def lines(
     title: str, series: Sequence[Line], x: Ticks, y: Ticks, rules: Mapping[str, float]
 ) -> Markup:
     """Each line is named at its last point, with a level line for each of `rules`."""
-    margin = 20 + 7 * max(len(_short(line.label)) for line in series)
+    names, ends = _shortened([line.label for line in series]), [s.points[-1] for s in series]
+    across, up = max(x) - min(x), max(y) - min(y)
+    places = _apart(ends, across / 2, up / 14, min(y))
+    margin = 20 + 7 * max(map(len, names))
     plot = _Plot(x, y, (min(y), max(y)), height=HEIGHT, margin_right=margin)
     for kind, at in rules.items():
         plot.draw(f"rule {kind}", [(min(x), at), (max(x), at)], show_dots=False)
+    for end, place in zip(ends, places, strict=True):
+        if end != place:
+            plot.draw("tie", [end, (place[0] + across / 22, place[1])], show_dots=False)
     for line in reversed(series):
-        plot.draw(f"point {line.tone}", line.points)
-    plot.write(_apart(series, (max(x) - min(x)) / 3, (max(y) - min(y)) / 14, min(y)))
+        plot.draw(f"point {line.tone}", line.points, dots_size=DOT if len(line.points) < 7 else 2)
+    plot.write(zip(names, places, strict=True))
     return plot.svg("lines", title)
 
 
@@ -85,7 +93,7 @@ class _Plot:
             x_labels=[{"value": value, "label": label} for value, label in x.items()],
             y_labels=[{"value": value, "label": label} for value, label in y.items()],
             style=Style(label_font_size=11, value_font_size=0),
-            dots_size=4.5,
+            dots_size=DOT,
             print_labels=True,
             show_legend=False,
             truncate_label=-1,
@@ -95,7 +103,7 @@ class _Plot:
             **size,
         )
 
-    def draw(self, kind: str, points: Sequence[Any], **options: bool) -> None:
+    def draw(self, kind: str, points: Sequence[Any], **options: float) -> None:
         self._kinds.append(kind)
         self._chart.add("", list(points), **options)
 
@@ -120,20 +128,23 @@ def _is_interactive(node: ElementTree.Element) -> bool:
     return is_comment or is_tooltip or node.tag in ("defs", "title", "desc")
 
 
-def _short(label: str) -> str:
-    """Cut in the middle, as the names of models often differ only at the end."""
-    half = LONGEST_LABEL // 2
-    return label if len(label) <= LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"
+def _shortened(labels: Sequence[str]) -> list[str]:
+    """Of a long label, the stretch where it parts from the others: models' names differ late."""
+    short = []
+    for label in labels:
+        others = (other for other in labels if other != label)
+        shared = max((sum(takewhile(bool, map(eq, label, other))) for other in others), default=0)
+        start = max(0, min(shared - LONGEST_LABEL // 2, len(label) - LONGEST_LABEL))
+        end = start + LONGEST_LABEL
+        short.append("…" * (start > 0) + label[start:end] + "…" * (end < len(label)))
+    return short
 
 
-def _apart(
-    series: Sequence[Line], width: float, height: float, bottom: float
-) -> list[tuple[str, Point]]:
-    """Each name at the end of its line, moved just enough to be clear of the others."""
-    placed: list[tuple[str, Point]] = []
-    for line in sorted(series, key=lambda line: -line.points[-1][1]):
-        x, y = line.points[-1]
-        y = min([y, *(at[1] - height for _, at in placed if abs(at[0] - x) < width)])
-        placed.append((_short(line.label), (x, y)))
-    lift = max(0, bottom - min(y for _, (_, y) in placed))
-    return [(label, (x, y + lift)) for label, (x, y) in placed]
+def _apart(ends: Sequence[Point], width: float, height: float, bottom: float) -> list[Point]:
+    """A place for a name at each of `ends`, moved up or down enough to be clear of the others."""
+    placed: dict[int, Point] = {}
+    for i, (x, y) in sorted(enumerate(ends), key=lambda end: -end[1][1]):
+        near = (other_y for other_x, other_y in placed.values() if abs(other_x - x) < width)
+        placed[i] = x, min([y, *(other_y - height for other_y in near)])
+    lift = max(0, bottom - min(y for _, y in placed.values()))
+    return [(x, y + lift) for _, (x, y) in sorted(placed.items())]

@@ -52,10 +52,15 @@ WITH rubric AS (
     GROUP BY round, row_id, criterion
 ), given AS (
     SELECT round, candidate, row_id, criterion, label, count(*) AS runs,
-        sum(count(*)) OVER (PARTITION BY round, candidate, row_id, criterion)::BIGINT AS of_runs,
         arg_min(rationale, run_index) AS rationale
-    FROM judgments JOIN latest_round USING (round)
+    FROM judgments
+    JOIN latest_round USING (round)
+    ANTI JOIN gold_labels USING (round, row_id, criterion, label)
     GROUP BY round, candidate, row_id, criterion, label
+), asked AS (
+    SELECT round, candidate, row_id, count(DISTINCT run_index) AS of_runs
+    FROM judgments JOIN latest_round USING (round)
+    GROUP BY round, candidate, row_id
 )
 SELECT round, candidate, criterion, row_id, drafts.split, drafts.text, drafts.format, drafts.source,
     array_to_string(list_sort(gold.labels), ' or ') AS gold_label, gold.status, given.label,
@@ -65,9 +70,9 @@ SELECT round, candidate, criterion, row_id, drafts.split, drafts.text, drafts.fo
         WHEN NOT list_contains(rubric.passing, given.label) AND gold.passes = 1 THEN 'false_fail'
         ELSE 'other_label'
     END AS kind,
-    given.runs, given.of_runs, given.rationale
+    given.runs, asked.of_runs, given.rationale
 FROM given
 JOIN gold USING (round, row_id, criterion)
 JOIN rubric USING (round, criterion)
-JOIN drafts USING (round, row_id)
-WHERE given.label IS NULL OR NOT list_contains(gold.labels, given.label);
+JOIN asked USING (round, candidate, row_id)
+JOIN drafts USING (round, row_id);

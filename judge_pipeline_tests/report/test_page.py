@@ -73,6 +73,7 @@ def test_a_provisional_winner_of_unknown_cost_is_neither_proven_nor_free(recorde
     screen = first_screen(page)
     assert "“earlier” leads, but is not proven yet" in screen
     assert "Cost a month Unknown" in screen
+    assert "add its model as a candidate" in screen
     assert "$" not in text(page)
     assert charts(page, "cost") == {}
 

@@ -9,7 +9,7 @@ WITH rubric AS (
     WHERE selected
 ), gold AS (
     SELECT row_id, criterion, sum(share * list_contains(passing, label)::INTEGER) AS passes
-    FROM gold_labels JOIN rubric USING (round, criterion)
+    FROM gold_labels SEMI JOIN drafts USING (round, row_id) JOIN rubric USING (round, criterion)
     GROUP BY ALL
 ), cells AS (
     SELECT row_id, run_index, drafts.weight, decides, list_contains(passing, label) AS passed,
