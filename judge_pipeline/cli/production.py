@@ -3,9 +3,10 @@
 from datetime import date
 from pathlib import Path
 
+from judge_pipeline import operation
 from judge_pipeline.errors import BadInputError
 from judge_pipeline.pipeline.round import Round
-from judge_pipeline.production import commands, judge_in_use
+from judge_pipeline.production import judge_in_use
 from judge_pipeline.production.review_queue import latest_week
 from judge_pipeline.production.scoring import monday_of
 from judge_pipeline.report.verdict import aligned, money
@@ -30,7 +31,7 @@ def score(folder: Path, file: Path, out: Path | None, candidate: str | None, dry
         )
     if out and out.resolve() == file.resolve():
         raise BadInputError(f"{out}: is the file of drafts. Name another for the scores.")
-    done = commands.score_file(Study(folder), file, None if dry_run else out, candidate)
+    done = operation.score_file(Study(folder), file, None if dry_run else out, candidate)
     standing = "unvalidated" if candidate else f"validated in {done.judge.round}"
     work = f"{done.drafts:,} drafts with {done.judge.name} ({standing})"
     price = f"{done.quote.calls:,} calls, about {money(done.quote.dollars)}"
@@ -47,7 +48,7 @@ def score(folder: Path, file: Path, out: Path | None, candidate: str | None, dry
 def queue(folder: Path, out: Path, week: date | None) -> None:
     study = Study(folder)
     monday = monday_of(week) if week else latest_week(study)
-    rows = commands.queue(study, monday, out)
+    rows = operation.queue(study, monday, out)
     counts = ", ".join(f"{n:,} {reason}" for reason, n in rows["reason"].value_counts().items())
     print(f"Week of {monday}: {counts or 'nothing to review'}: {out}")
     print(f"Fill in `label`, and save the sheet in {folder / 'corrections'}/.")

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import dagster as dg
 
+from judge_pipeline import operation
 from judge_pipeline.errors import PipelineError
 from judge_pipeline.orchestration.resources import StudyResource
 from judge_pipeline.orchestration.validation import MAY_SPEND, ROUNDS, WAREHOUSE, published_version
@@ -11,7 +12,6 @@ from judge_pipeline.pipeline.asking import total
 from judge_pipeline.pipeline.engine import Engine
 from judge_pipeline.pipeline.round import Round
 from judge_pipeline.pipeline.running import plan
-from judge_pipeline.production import commands
 from judge_pipeline.production.judge_in_use import judge_in_use
 from judge_pipeline.production.scoring import monday_of
 from judge_pipeline.storage.files import digest, file_digest, now
@@ -107,7 +107,7 @@ def inbox_arrivals(study: StudyResource) -> Launch:
     files = study.read()
     if not files.settings.automation:
         return dg.SkipReason(OFF)
-    waiting = commands.inbox(files)
+    waiting = operation.inbox(files)
     if not waiting or judge_in_use(files) is None:
         return dg.SkipReason("The inbox is empty, or there is no judge in use.")
     # A new month, or a new budget, lets a run that the budget stopped go on.

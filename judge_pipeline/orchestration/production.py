@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 import dagster as dg
 
+from judge_pipeline import operation
 from judge_pipeline.orchestration.resources import StudyResource, reported
 from judge_pipeline.orchestration.types import frame_metadata, schema_metadata
 from judge_pipeline.orchestration.validation import WAREHOUSE
-from judge_pipeline.production import commands
 from judge_pipeline.production.judge_in_use import judge_in_use
 from judge_pipeline.production.scoring import monday_of
 from judge_pipeline.storage.frozen import Frozen
@@ -33,7 +33,7 @@ def production_assets(loaded: Study) -> list[dg.AssetsDefinition]:
             files = study.read()
             if judge_in_use(files) is None:
                 return dg.MaterializeResult(metadata=NO_JUDGE)
-            done = commands.score_inbox(files)
+            done = operation.score_inbox(files)
             routes = {f"route {route}": count for route, count in done.routes.items()}
             return dg.MaterializeResult(metadata={"calls": done.quote.calls, **routes})
 
@@ -52,7 +52,7 @@ def production_assets(loaded: Study) -> list[dg.AssetsDefinition]:
             if judge_in_use(files) is None:
                 return dg.MaterializeResult(metadata=NO_JUDGE)
             sheet = files.warehouse / "review_sheets" / f"{context.partition_key}.xlsx"
-            queue = commands.queue(files, context.partition_key, sheet)
+            queue = operation.queue(files, context.partition_key, sheet)
             return dg.MaterializeResult(
                 metadata=frame_metadata(queue) | {"sheet": dg.MetadataValue.path(sheet)}
             )

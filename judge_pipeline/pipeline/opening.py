@@ -51,6 +51,8 @@ def _draw(round_: Round, anew: bool) -> Draw:
         core, notes = carried[carried["split"].isin(["holdout", "tiebreak"])], earlier[-1].notes
     else:
         core, notes = draw_holdout(settings.holdout, data.archive, labelled, taught)
+        if round_.frozen.holdout_looks(round_.name):
+            notes.append(f"The splits were drawn anew on {now()[:10]}, after results were seen.")
 
     held_out = DRAFTS.stack([core, *(draw.drafts for draw in earlier)])
     learnt = lessons(

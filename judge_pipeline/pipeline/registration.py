@@ -92,7 +92,7 @@ def candidates(settings: Settings, run_records: pd.DataFrame) -> Noted:
         {
             "candidate": name,
             "kind": candidate.kind,
-            "model": model_of(candidate),
+            "model": candidate.described,
             "version": candidate.version,
             "served_by": ", ".join(sorted(served["served_by"][served["candidate"] == name]))
             or None,
@@ -117,7 +117,7 @@ def prompt_results(round_: Round, examples: pd.DataFrame, agreement: pd.DataFram
     versions = round_.frozen.read(file)
     scored = agreement[(agreement["slice"] == "weighted") & (agreement["metric"] == "exact")]
     if len(scored):
-        models = {name: model_of(c) for name, c in round_.settings.candidates.items()}
+        models = {name: c.described for name, c in round_.settings.candidates.items()}
         results = scored.assign(model=scored["candidate"].map(models))
         results = results[["candidate", "model", "criterion", "estimate", "low", "high"]]
         first = {"first_scored_at": now(), "prompt": prompt.text, "temperature": prompt.temperature}
@@ -132,12 +132,6 @@ def prompt_results(round_: Round, examples: pd.DataFrame, agreement: pd.DataFram
         for version, entry in versions.items()
         for result in entry["results"]
     )
-
-
-def model_of(candidate: Candidate) -> str:
-    if candidate.classifier == "encoder":
-        return f"encoder {candidate.encoder}"
-    return candidate.model or candidate.classifier or "recorded"
 
 
 def _effective(settings: Settings, candidate: Candidate) -> dict[str, Any]:

@@ -8,7 +8,6 @@ from pydantic import Field
 from judge_pipeline.errors import BadInputError
 from judge_pipeline.judging.prices import price_of
 from judge_pipeline.judging.prompt import JudgePrompt
-from judge_pipeline.pipeline.registration import model_of
 from judge_pipeline.storage.files import now, write_bytes
 from judge_pipeline.storage.frozen import Frozen
 from judge_pipeline.storage.parquet import read_table
@@ -77,7 +76,7 @@ def promote(
     for path in study.frozen.glob("judge_in_use.*.parquet"):
         if path.name != judge.training_file:
             path.unlink()
-    what = f"{judge.name} ({model_of(judge.candidate)}, prompt {judge.prompt.version})"
+    what = f"{judge.name} ({judge.candidate.described}, prompt {judge.prompt.version})"
     frozen.log(round_name, "promoted", f"{what} became the judge in use, {why}.")
     return judge
 
@@ -88,7 +87,7 @@ def as_table(study: Study) -> pd.DataFrame:
         {
             "round": judge.round,
             "candidate": judge.name,
-            "model": model_of(judge.candidate),
+            "model": judge.candidate.described,
             "prompt_version": judge.prompt.version,
             "state": judge.state,
             "promoted_at": pd.Timestamp(str(judge.promoted_at)),

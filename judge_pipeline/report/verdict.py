@@ -14,7 +14,6 @@ from judge_pipeline.production.judge_in_use import judge_in_use
 from judge_pipeline.storage.frozen import Frozen
 from judge_pipeline.study.folder import Study
 from judge_pipeline.tables.catalogue import PUBLISHED
-from judge_pipeline.warehouse.history import holdout_looks
 
 LINE = 100
 Row = dict[Any, Any]
@@ -120,7 +119,7 @@ def _biases(tables: _Published) -> Iterator[str]:
 
 
 def _standing(study: Study, tables: _Published) -> Iterator[str]:
-    if looks := holdout_looks(tables.frozen, tables.round):
+    if looks := tables.frozen.holdout_looks(tables.round):
         caution = " Each further one flatters the result: tune with `try`." * (looks > 1)
         yield f"The holdout has seen {looks} prompt{'s' * (looks > 1)}.{caution}"
     if judge := judge_in_use(study):

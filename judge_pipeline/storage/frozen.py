@@ -75,6 +75,11 @@ class Frozen:
         path = self.published_files(round_).get(table.name)
         return table.from_arrow(read_table(path)) if path else table.frame()
 
+    def holdout_looks(self, up_to: str) -> int:
+        """How many prompts have been scored on the holdout, which all rounds share."""
+        rounds = [name for name in self.rounds() if name <= up_to]
+        return len({version for name in rounds for version in self.read(f"{name}/prompts.json")})
+
     def entries(self) -> list[dict[str, Any]]:
         """The log of decisions, oldest first."""
         path = self.folder / "log.jsonl"

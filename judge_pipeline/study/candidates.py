@@ -91,6 +91,13 @@ class Candidate(Section):
         return params
 
     @property
+    def described(self) -> str:
+        """The judge behind the name, in a word or two."""
+        if self.classifier == "encoder":
+            return f"encoder {self.encoder}"
+        return self.model or self.classifier or "recorded"
+
+    @property
     def is_live(self) -> bool:
         """Whether it can be asked about a new draft."""
         return not (self.recorded or self.retired)

@@ -12,19 +12,13 @@ from judge_pipeline.study.folder import Study
 from judge_pipeline.tables.provenance import DECISION_LOG, ROUNDS, SPEND
 
 
-def holdout_looks(frozen: Frozen, up_to: str) -> int:
-    """Rounds share the holdout, so the prompts of earlier rounds count too."""
-    rounds = [name for name in frozen.rounds() if name <= up_to]
-    return len({version for name in rounds for version in frozen.read(f"{name}/prompts.json")})
-
-
 def rounds(frozen: Frozen) -> pd.DataFrame:
     return ROUNDS.with_round.frame(
         {
             "round": name,
             "opened_at": pd.Timestamp(frozen.read(f"{name}/splits.json")["opened_at"]),
             "published_at": pd.Timestamp(frozen.published(name).get("published_at", "NaT")),
-            "holdout_looks": holdout_looks(frozen, name),
+            "holdout_looks": frozen.holdout_looks(name),
         }
         for name in frozen.rounds()
     )

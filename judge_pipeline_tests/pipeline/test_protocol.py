@@ -44,7 +44,7 @@ def test_new_rows_a_new_seed_and_edits_leave_the_frozen_drafts_alone(validated, 
 
 def test_refreezing_draws_anew_and_is_logged(validated):
     before = validated.sql(HELD_OUT)
-    validated.edit({"holdout.seed": 7}).run("--refreeze")
+    assert validated.edit({"holdout.seed": 7}).run("--refreeze").says("after results were seen")
     assert validated.sql(HELD_OUT) != before
     assert "refrozen" in events(validated)
 

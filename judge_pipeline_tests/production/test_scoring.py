@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 
-from judge_pipeline.production import commands, scoring
+from judge_pipeline import operation
+from judge_pipeline.production import scoring
 from judge_pipeline.study.folder import Study
 from judge_pipeline_tests import editors
 from judge_pipeline_tests.harness import Project
@@ -134,8 +135,8 @@ def test_drafts_may_use_the_archives_own_column_names(project, tmp_path):
 
 def test_a_promotion_does_not_pay_for_the_inbox_again(project, endpoint):
     editors.write_drafts(project.folder / "inbox/a.csv", range(5000, 5010))
-    commands.score_inbox(Study(project.folder))
+    operation.score_inbox(Study(project.folder))
     project.do("promote", "other")
     editors.write_drafts(project.folder / "inbox/a.csv", range(5000, 5013))
-    commands.score_inbox(Study(project.folder))
+    operation.score_inbox(Study(project.folder))
     assert endpoint.calls() == {"acc100-thin30": 10, "acc90": 3}
