@@ -9,7 +9,7 @@ import pytest
 from judge_pipeline_tests.harness import ROOT
 
 LAYERS = [
-    *("errors", "stats", "study.", "tables", "inputs", "study.starter", "sheets", "storage"),
+    *("errors", "decoding", "stats", "study", "tables", "inputs", "sheets", "storage"),
     *("sampling", "gold", "judging", "analysis", "decision", "pipeline", "labelling", "production"),
     *("report", "warehouse", "validation", "operation", "orchestration", "cli", "__"),
 ]

@@ -6,7 +6,7 @@ from judge_pipeline.study.folder import Study
 
 
 def init(folder: Path, source: Path | None) -> None:
-    from judge_pipeline.study.starter import write_starter
+    from judge_pipeline.inputs.starter import write_starter
 
     print(*write_starter(folder, source), sep="\n")
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from judge_pipeline.decoding import open_text
 from judge_pipeline.errors import BadInputError
 from judge_pipeline.inputs import labels, outcomes, recorded
 from judge_pipeline.inputs.catalogue import Catalogue, Lookup
-from judge_pipeline.inputs.decoding import open_text
 from judge_pipeline.inputs.drafts import read_archive
 from judge_pipeline.inputs.layout import Layout
 from judge_pipeline.inputs.lines import finished, recoded

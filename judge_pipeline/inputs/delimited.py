@@ -13,8 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from judge_pipeline.decoding import open_text
 from judge_pipeline.inputs.blocks import Block, Notation, numbered, transposed
-from judge_pipeline.inputs.decoding import open_text
 from judge_pipeline.inputs.layout import HEADER_WITHIN, FileError, Wanted
 from judge_pipeline.study.fields import DataFile
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from judge_pipeline.decoding import open_text
 from judge_pipeline.inputs.blocks import BLOCK_ROWS, Block, batches, cell_text, numbered
-from judge_pipeline.inputs.decoding import open_text
 from judge_pipeline.inputs.label_studio import flattened
 from judge_pipeline.inputs.layout import FileError, Wanted, header_key
 from judge_pipeline.study.fields import DataFile

@@ -10,8 +10,8 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from judge_pipeline.decoding import open_text
 from judge_pipeline.errors import BadInputError
-from judge_pipeline.inputs.decoding import open_text
 from judge_pipeline.study.document import Document, Place, parse
 from judge_pipeline.study.settings import Settings
 

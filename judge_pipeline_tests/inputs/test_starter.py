@@ -2,8 +2,8 @@ import pytest
 
 from judge_pipeline.errors import BadInputError
 from judge_pipeline.inputs.data import StudyData
+from judge_pipeline.inputs.starter import write_starter
 from judge_pipeline.study.load import load_settings
-from judge_pipeline.study.starter import write_starter
 from judge_pipeline_tests.inputs.studies import rows, workbook
 from judge_pipeline_tests.shared_data import shared_path
 
