@@ -58,7 +58,8 @@ def compare(bench: Bench, latency_ms: int) -> Iterator[str]:
 def run(
     bench: Bench, name: str, judges: Sequence[str], provider: str, rows: int | None = None
 ) -> Sample:
-    folder = bench.study(name, judges, rows).folder
+    # A tiebreak would ask some models about more drafts than others, which no peer's grid can.
+    folder = bench.study(name, judges, rows).edit({"holdout.tiebreak": 0}).folder
     settings = folder / "study.yaml"
     settings.write_text(settings.read_text().replace('"openai/', f'"{provider}/'))
     return bench.cli("run", folder)
