@@ -1,0 +1,1 @@
+"""How the shipped example's recorded runs and simulated clicks are made."""
