@@ -7,11 +7,14 @@ import signal
 import subprocess
 import time
 
+import dagster as dg
 import duckdb
 import pyarrow.parquet as pq
 import pytest
 
 from judge_pipeline.judging import retries, transport
+from judge_pipeline.orchestration.definitions import build_definitions
+from judge_pipeline.study.folder import Study
 from judge_pipeline_tests.harness import COMMAND, Project
 from judge_pipeline_tests.judging.asking import MARKER
 from judge_pipeline_tests.judging.provider import chat, fault, providing
@@ -88,7 +91,7 @@ def test_a_faulty_endpoint_changes_no_label(study, route, unbroken, endpoint):
 def test_concurrency_falls_to_what_the_endpoint_takes(study, route, endpoint):
     study(route, one="acc96-slots8-ms100").run()
     refused = sum(call["status"] == 429 for call in endpoint.drain())
-    assert 0 < refused < 2 * CALLS  # Kept at 64, it is refused over a thousand times.
+    assert 0 < refused < 2 * CALLS
 
 
 @both_transports
@@ -149,6 +152,19 @@ def test_a_key_that_the_endpoint_echoes_is_in_no_file_and_no_output(study, route
         shown = [project.run(status=1), project.run()]
     everything = " ".join([str(shown), *contents(project.folder)])
     assert "I was sent Bearer [key]" in everything and "7f3a9c" not in everything
+
+
+def test_an_echoed_key_is_in_none_of_dagsters_events_or_logs(study, monkeypatch, capfd):
+    monkeypatch.setenv("JUDGE", MARKER)
+    project = study("hosted_vllm", one="judge").edit({"candidates.one.api_key_env": "JUDGE"})
+    with providing() as provider, dg.DagsterInstance.ephemeral() as instance:
+        provider.will(lambda sent: fault(401, sent.headers["authorization"]))
+        project.edit({"candidates.one.api_base": provider.url})
+        instance.add_dynamic_partitions("rounds", ["2027-Q1"])
+        job = build_definitions(Study(project.folder)).resolve_job_def("validate")
+        run = job.execute_in_process(None, instance, "2027-Q1", raise_on_error=False)
+        events = " ".join(map(dg.serialize_value, instance.all_logs(run.run_id)))
+    assert "Bearer [key]" in events and "7f3a9c" not in events + str(capfd.readouterr())
 
 
 @pytest.mark.parametrize(("route", "kills"), [("openai", 3), ("hosted_vllm", 1)])
