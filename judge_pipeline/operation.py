@@ -21,13 +21,13 @@ from judge_pipeline.production import review_queue
 from judge_pipeline.production.judge_in_use import ProductionJudge, judge_in_use, training_of
 from judge_pipeline.production.score_sheet import one_row_per_draft, routes
 from judge_pipeline.production.scoring import Batch, Scoring
+from judge_pipeline.report.refresh import refresh
 from judge_pipeline.sheets.export import check_suffix, write_table
 from judge_pipeline.storage.files import replacing
 from judge_pipeline.storage.lock import locked
 from judge_pipeline.study.fields import DataFile
 from judge_pipeline.study.folder import Study
 from judge_pipeline.tables.evidence import TRAINING_LABELS
-from judge_pipeline.warehouse.publish import refresh
 
 NO_JUDGE = (
     "There is no judge in use yet. The first cleared selection of `run` becomes it; `promote` "

@@ -6,9 +6,10 @@ from judge_pipeline.pipeline import opening, wording
 from judge_pipeline.pipeline.engine import Engine
 from judge_pipeline.pipeline.round import Round
 from judge_pipeline.pipeline.running import update
+from judge_pipeline.report.refresh import refresh
 from judge_pipeline.storage.lock import locked
 from judge_pipeline.study.folder import Study
-from judge_pipeline.warehouse.publish import publish, refresh_report
+from judge_pipeline.warehouse.publish import publish
 
 
 def validate(
@@ -31,5 +32,5 @@ def validate(
         engine = Engine(round_)
         made = update(engine, engine.steps.values())
         publish(engine)
-        refresh_report(study)
+        refresh(study)
     return engine, made

@@ -11,7 +11,7 @@ from judge_pipeline_tests.harness import ROOT
 LAYERS = [
     *("errors", "decoding", "stats", "study", "tables", "inputs", "sheets", "storage"),
     *("sampling", "gold", "judging", "analysis", "decision", "pipeline", "labelling", "production"),
-    *("report", "warehouse", "validation", "operation", "orchestration", "cli", "__"),
+    *("warehouse", "report", "validation", "operation", "orchestration", "cli", "__"),
 ]
 
 

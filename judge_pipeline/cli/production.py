@@ -9,10 +9,10 @@ from judge_pipeline.pipeline.round import Round
 from judge_pipeline.production import judge_in_use
 from judge_pipeline.production.review_queue import latest_week
 from judge_pipeline.production.scoring import monday_of
+from judge_pipeline.report.refresh import refresh
 from judge_pipeline.report.verdict import aligned, money
 from judge_pipeline.storage.lock import locked
 from judge_pipeline.study.folder import Study
-from judge_pipeline.warehouse.publish import refresh
 
 
 def promote(folder: Path, round_name: str | None, name: str | None) -> None:

@@ -20,10 +20,11 @@ from judge_pipeline.pipeline.engine import CheckError, Engine
 from judge_pipeline.pipeline.round import Round
 from judge_pipeline.pipeline.step import Computation, Judging, Step
 from judge_pipeline.report.page import charts_markdown
+from judge_pipeline.report.refresh import refresh
 from judge_pipeline.report.verdict import verdict
 from judge_pipeline.storage.files import digest
 from judge_pipeline.storage.lock import locked
-from judge_pipeline.warehouse.publish import publish, refresh_report
+from judge_pipeline.warehouse.publish import publish
 
 ROUNDS = dg.DynamicPartitionsDefinition(name="rounds")
 WAREHOUSE = dg.AssetKey("warehouse")
@@ -167,7 +168,7 @@ def _publishing(loaded: Engine, version: str) -> list[dg.AssetsDefinition]:
             engine = Engine(Round(study.read()))
             files = engine.round.study
             publish(engine)
-            refresh_report(files)
+            refresh(files)
             charts = dg.MetadataValue.md(charts_markdown(files.database))
             return _published(engine, path=dg.MetadataValue.path(files.report), charts=charts)
 

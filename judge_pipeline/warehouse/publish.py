@@ -1,4 +1,4 @@
-"""Publishes a finished round, and keeps `judge.duckdb` and the report in step with the files."""
+"""Publishes a finished round, and keeps `judge.duckdb` in step with the files."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -10,7 +10,7 @@ from judge_pipeline.pipeline.sources import code_version
 from judge_pipeline.production import judge_in_use
 from judge_pipeline.production.pass_rates import pass_rates
 from judge_pipeline.production.review_queue import queue_files
-from judge_pipeline.storage.files import digest, file_digest, read_json, write_bytes, write_json
+from judge_pipeline.storage.files import digest, file_digest, read_json, write_json
 from judge_pipeline.storage.frozen import Frozen
 from judge_pipeline.storage.lock import locked
 from judge_pipeline.storage.parquet import segments
@@ -37,18 +37,12 @@ def publish(engine: Engine) -> None:
 def is_published(engine: Engine) -> bool:
     study = engine.round.study
     is_taken = engine.round.is_closed or snapshot.is_taken(engine)
-    return is_taken and all(_is_built(study, path) for path in (study.database, study.report))
-
-
-def refresh(study: Study) -> None:
-    """Brings the database and the report up to date with what is published and scored."""
-    refresh_database(study)
-    refresh_report(study)
+    return is_taken and all(is_built(study, path) for path in (study.database, study.report))
 
 
 def refresh_database(study: Study) -> None:
     with locked(study):
-        if _is_built(study, study.database):
+        if is_built(study, study.database):
             return
         from judge_pipeline.warehouse.database import Source, build_database  # DuckDB loads slowly
 
@@ -72,16 +66,7 @@ def refresh_database(study: Study) -> None:
             if leftover.is_file():
                 leftover.unlink()
         build_database(study.database, sources)
-        _mark_built(study, study.database, state)
-
-
-def refresh_report(study: Study) -> None:
-    with locked(study):
-        if not _is_built(study, study.report):
-            from judge_pipeline.report.page import render  # So do the template and the charts.
-
-            write_bytes(study.report, render(study.database).encode())
-            _mark_built(study, study.report, _built(study)[study.database.name])
+        mark_built(study, study.database, state)
 
 
 def fingerprint(study: Study) -> str:
@@ -97,13 +82,14 @@ def fingerprint(study: Study) -> str:
     return digest([code_version(), rounds, [*map(file_digest, records)], [p.name for p in growing]])
 
 
-def _built(study: Study) -> dict[str, str]:
+def _marks(study: Study) -> dict[str, str]:
     return read_json(study.warehouse / BUILT)
 
 
-def _is_built(study: Study, path: Path) -> bool:
-    return path.exists() and _built(study).get(path.name) == fingerprint(study)
+def is_built(study: Study, path: Path) -> bool:
+    return path.exists() and _marks(study).get(path.name) == fingerprint(study)
 
 
-def _mark_built(study: Study, path: Path, state: str) -> None:
-    write_json(study.warehouse / BUILT, _built(study) | {path.name: state})
+def mark_built(study: Study, path: Path, state: str) -> None:
+    """`state` is the fingerprint from before the file was built."""
+    write_json(study.warehouse / BUILT, _marks(study) | {path.name: state})

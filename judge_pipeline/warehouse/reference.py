@@ -12,7 +12,7 @@ Everything in `judge.duckdb`. [The warehouse](warehouse.md) has example queries 
 Each table and view starts with a `round` column. {ROUND.meaning}
 Shares run from 0 to 1, and money is in dollars. The descriptions here are also stored as comments.
 
-`python -m judge_pipeline.warehouse.reference > docs/tables.md` writes this page from the declarations.
+`python -m judge_pipeline.warehouse.reference > docs/tables.md` writes this page.
 """
 
 
