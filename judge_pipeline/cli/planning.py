@@ -5,7 +5,7 @@ from pathlib import Path
 
 from judge_pipeline.pipeline import running
 from judge_pipeline.pipeline.asking import total
-from judge_pipeline.pipeline.engine import Engine
+from judge_pipeline.pipeline.engine import NEVER_MADE, Engine
 from judge_pipeline.pipeline.round import Round
 from judge_pipeline.report.verdict import aligned, bullet, money, wrap
 from judge_pipeline.study.folder import Study
@@ -41,7 +41,7 @@ def _print_staleness(engine: Engine, found: running.Plan) -> None:
         by_cause[", ".join(own) or "what they are made from"].append(name)
     print("Out of date")
     for cause, names in by_cause.items():
-        reason = cause.capitalize() if cause == running.NEVER_MADE else f"Changed: {cause}"
+        reason = cause.capitalize() if cause == NEVER_MADE else f"Changed: {cause}"
         print(bullet(f"{reason}: {', '.join(names)}"))
 
 

@@ -20,6 +20,7 @@ REMEDIES = {
     "self_preference": "Use a judge from another model family than the one that writes the drafts.",
     "rubric_stability": "Shorten the rubric, or make this criterion's wording stand on its own.",
 }
+TRAIN_ON_LONG_DRAFTS = "Label some long but weak working drafts for it to learn from."
 VOIDED = (
     "A new model version, prompt or rubric wording voids this result until the holdout has been "
     "run again."
@@ -46,9 +47,11 @@ def next_step(found: Findings) -> str:
     """Whether the rubric, the prompt or the labels need work, and what would void the result."""
     if found.use == "automate":
         return f"Keep up the weekly spot checks. {VOIDED}"
-    steps = [*_to_agree_more(found), *(REMEDIES[test] for test in found.biases)]
+    remedies = REMEDIES | {"length": TRAIN_ON_LONG_DRAFTS} if found.is_trained else REMEDIES
+    steps = [*_to_agree_more(found), *(remedies[test] for test in found.biases)]
     if found.weak_source:
-        steps.append(f"Add {found.weak_source}-written drafts to the prompt's examples.")
+        lessons = "labelled working pool" if found.is_trained else "prompt's examples"
+        steps.append(f"Add {found.weak_source}-written drafts to the {lessons}.")
     return " ".join([*steps, VOIDED])
 
 
@@ -119,6 +122,8 @@ def _to_agree_more(found: Findings) -> Iterator[str]:
             f"Rewrite the rubric first: the raters disagree with each other (alpha "
             f"{found.alpha:.2f}), so use their disputes to sharpen the question and anchors."
         )
+    elif found.falls_short and found.is_trained:
+        yield "Label more working drafts for the classifier to learn from, or try a language model."
     elif found.falls_short and isnan(found.alpha):
         yield (
             f"Before rejecting the judge, have two editors label the same {SHARED_ROWS_NEEDED} "
@@ -137,7 +142,7 @@ def _labels_wanted(found: Findings) -> Iterator[str]:
     if found.more_labels:
         yield f"Label about {found.more_labels:,} more drafts to settle the floor."
     elif found.state == "provisional":
-        yield "Improve the prompt: a lead of a point or less is too small for labels to settle."
+        yield "Improve the judge: a lead of a point or less is too small for labels to settle."
     elif found.kappa_low < found.kappa_floor or found.state != "cleared":
         yield "Label more drafts to rule out luck."
     if found.rarer_rows < RARER_ROWS_NEEDED:

@@ -49,6 +49,7 @@ def criterion_decisions(
             weak_source=weak.get(key),
             bias=verdicts.get(key, {}),
             overall_bias=verdicts.get((candidate, TOTAL), {}),
+            is_trained=settings.candidates[candidate].classifier is not None,
         )
     return CRITERION_DECISIONS.frame(
         {"candidate": name, **row} for name, own in findings.items() for row in _rows(settings, own)

@@ -26,6 +26,7 @@ class Findings:
     weak_source: str | None  # the source on which agreement is shown to be lower
     bias: dict[str, str]  # each test's verdict on this criterion
     overall_bias: dict[str, str]  # and over the whole rubric
+    is_trained: bool  # a classifier, which no prompt can improve
 
     @property
     def use(self) -> str:

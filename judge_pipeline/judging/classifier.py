@@ -67,7 +67,7 @@ class Classifier:
             kept = self.training[self.training["text"].map(self._folds) != fold]
             self._heads[fold] = {
                 str(name): _fit(
-                    self._features[1][self._folds.index.get_indexer(rows["text"])], rows
+                    self._features[1][self._folds.index.get_indexer(pd.Index(rows["text"]))], rows
                 )
                 for name, rows in kept.groupby("criterion")
             }

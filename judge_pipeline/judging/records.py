@@ -1,5 +1,6 @@
 """Run records and judgments: the candidates' answers, priced and with the rules' labels."""
 
+import numpy as np
 import pandas as pd
 
 from judge_pipeline.judging.prices import dollars, price_of
@@ -16,7 +17,7 @@ def run_records(settings: Settings, answers: pd.DataFrame) -> pd.DataFrame:
     """Priced here and not when paid, so that a corrected price needs no call."""
     runs = answers.drop_duplicates(RUN_KEY)
     prices = {name: price_of(candidate) for name, candidate in settings.candidates.items()}
-    usage = runs[BILLED].to_numpy(object, na_value=None)
+    usage = np.where(runs[BILLED].notna(), runs[BILLED].astype(object), np.array(None))
     costs = [
         dollars(price, *billed) if (price := prices[name]) else None
         for name, billed in zip(runs["candidate"], usage, strict=True)

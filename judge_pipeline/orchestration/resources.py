@@ -48,7 +48,8 @@ class PartitionIOManager(dg.ConfigurableIOManager):
 
     def load_input(self, context: dg.InputContext) -> pd.DataFrame:
         paths = (self._path(context.asset_key, name) for name in context.asset_partition_keys)
-        return pd.concat((read_table(path).to_pandas() for path in paths), ignore_index=True)
+        frames: list[pd.DataFrame] = [read_table(path).to_pandas() for path in paths]
+        return pd.concat(frames, ignore_index=True)
 
     def _path(self, key: dg.AssetKey, round_name: str) -> Path:
         return partition_path(self.study.read(), key.to_user_string(), round_name)

@@ -1,6 +1,7 @@
 """A table's declaration as a dagster-pandas type, and its frame as asset metadata."""
 
 import warnings
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -12,7 +13,7 @@ from dagster_pandas.constraints import CategoricalColumnConstraint, NonNullableC
 from judge_pipeline.tables.declaration import Column, Table
 
 PREVIEW_ROWS, PREVIEW_WIDTH = 10, 80
-TYPED = {
+TYPED: dict[str, Callable[..., PandasColumn]] = {
     "text": PandasColumn.string_column,
     "integer": PandasColumn.numeric_column,
     "number": PandasColumn.float_column,
@@ -53,7 +54,7 @@ def verbatim(text: str) -> dg.MetadataValue[str]:
 
 
 def _column(column: Column) -> PandasColumn:
-    constraints = [] if column.nullable else [NonNullableColumnConstraint()]
+    constraints: list[Any] = [] if column.nullable else [NonNullableColumnConstraint()]
     if column.values:
         constraints.append(CategoricalColumnConstraint(set(column.values), column.nullable))
     # pandas holds a flag that may be NULL as an object.

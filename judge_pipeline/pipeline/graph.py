@@ -99,8 +99,8 @@ def graph(settings: Settings) -> dict[str, Step]:
     g.add("analysis", results.regressions, *measured, "frozen last round")
     g.add("analysis", registration.prompt_results, *PROMPT, "study", "frozen prompts")
 
-    for table in (floors, selection, hypotheses, criterion_decisions):
-        g.add("decision", table, *measured, "thresholds", "rules", "probes")
+    for decide in (floors, selection, hypotheses, criterion_decisions):
+        g.add("decision", decide, *measured, "thresholds", "rules", "probes")
     return g.steps
 
 

@@ -42,7 +42,7 @@ def _meaning(judge: ProductionJudge, rows: pd.DataFrame) -> dict[str, pd.Series]
         for field in Use.model_fields
     }
     return described | {
-        "passed": passed.astype(object).where(rows["label"].notna(), None),
+        "passed": passed.astype(object).where(rows["label"].notna()),
         "is_rule": ~is_judged,
         "essential": rows["criterion"].isin(essential),
     }

@@ -1,5 +1,7 @@
 """The layout of `score --out`: one row per draft."""
 
+from math import nan
+
 import pandas as pd
 
 from judge_pipeline.production.judge_in_use import ProductionJudge
@@ -26,7 +28,8 @@ def one_row_per_draft(judge: ProductionJudge, batch: Batch) -> pd.DataFrame:
         "candidate": pd.Series(judge.name, keys.index),
         "validated": is_new_format(judge, batch.drafts).map({True: "no", False: "yes"}),
     }
-    return pd.DataFrame({name: c.to_numpy(object, na_value=None) for name, c in columns.items()})
+    rows = pd.DataFrame({name: column.to_numpy(object) for name, column in columns.items()})
+    return rows.replace({nan: None})
 
 
 def routes(batch: Batch) -> pd.Series:

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 from functools import partial
+from math import isnan
 from typing import Any
 
 import pandas as pd
@@ -95,8 +96,9 @@ def _floors(tables: _Published, monthly_rows: int) -> list[str]:
 
 
 def _against_floor(row: Row) -> str:
-    estimate = "-" if pd.isna(row["estimate"]) else f"{row['estimate']:.1%}"
-    return f"{estimate} {(row['state'] or '').replace('_', ' ')}"
+    estimate = "-" if isnan(row["estimate"]) else f"{row['estimate']:.1%}"
+    state: str = row["state"] or ""
+    return f"{estimate} {state.replace('_', ' ')}"
 
 
 def _uses(tables: _Published) -> Iterator[str]:

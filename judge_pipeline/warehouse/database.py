@@ -3,6 +3,7 @@
 import stat
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import duckdb
 import pyarrow as pa
@@ -24,7 +25,7 @@ CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "memory_limit": "512MB",
 }
-Source = Sequence[Path] | pa.Table
+Source: TypeAlias = Sequence[Path] | pa.Table
 
 
 def build_database(path: Path, sources: Mapping[str, Source]) -> None:

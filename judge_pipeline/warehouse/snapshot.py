@@ -11,7 +11,7 @@ from judge_pipeline.tables.provenance import NOTES
 
 def is_taken(engine: Engine) -> bool:
     """Whether `frozen/` holds the round's tables as they are now."""
-    files = engine.round.frozen.published(engine.round.name).get("tables", {})
+    files: dict[str, str] = engine.round.frozen.published(engine.round.name).get("tables", {})
     files.pop(NOTES.name, None)
     return files == {name: _file_name(name, stamp) for name, stamp in _stamps(engine).items()}
 

@@ -7,6 +7,7 @@ import pytest
 from benchmarks.calibration.rounds import drafts_of, gold_of, judgments_of, study
 from judge_pipeline.decision.criterion_decisions import criterion_decisions
 from judge_pipeline.decision.floors import floors
+from judge_pipeline.study.candidates import Candidate
 from judge_pipeline.tables.agreement import SOURCE_STABILITY
 from judge_pipeline.tables.protocol import BIAS
 from judge_pipeline_tests.analysis.planted_round import gold, judgments
@@ -109,3 +110,10 @@ def test_the_next_step_points_at_the_rubric_the_prompt_or_the_labels(agreement, 
 )
 def test_a_judge_weak_on_taste_screens_facts_or_only_triages(facts, role):
     assert decide(standing(facts, 0.6))["role"].str.startswith(role).all()
+
+
+def test_a_classifier_that_falls_short_is_not_told_to_rewrite_its_prompt():
+    trained = SETTINGS.model_copy(update={"candidates": {"a": Candidate(classifier="ngrams")}})
+    alphas = pd.DataFrame({"criterion": list(SETTINGS.criteria), "alpha": 0.85})
+    tables = standing(clarity=0.6), alphas, SOURCE_STABILITY.frame(), BIAS.frame()
+    assert criterion_decisions(trained, *tables)["next_step"][0].startswith("Label more working")
