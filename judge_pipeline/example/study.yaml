@@ -7,6 +7,7 @@ data:
   archive: archive.csv
   labels: labels.csv
   adjudications: adjudications.csv
+  outcomes: outcomes.csv
 rubric:
   clarity:
     question: Can a reader tell on one reading what is offered or reported?
