@@ -3,7 +3,7 @@ BIN := .venv/bin
 # uv skips bytecode by default, and imports then take twice as long.
 INSTALL := $(BIN)/uv pip install --quiet --python .venv --compile-bytecode -c requirements.lock
 
-.PHONY: install demo test lint bench lock
+.PHONY: install demo test test-cluster lint bench lock
 
 install: .venv/.installed
 
@@ -12,6 +12,10 @@ demo: install
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -n 2
+
+# Starts and stops its own Postgres and Redis: apt-get install postgresql redis-server
+test-cluster: .venv/.installed-dev
+	$(BIN)/pytest judge_pipeline_tests/cluster
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -19,7 +19,7 @@ def wait_for(condition, seconds=600):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"still waiting after {seconds} s"
-        time.sleep(0.2)
+        time.sleep(1)
     return value
 
 
