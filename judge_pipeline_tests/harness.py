@@ -24,7 +24,10 @@ class Endpoint:
 
     def drain(self):
         """The requests made since the last look."""
-        return [json.loads(line) for line in self._log.readlines()]
+        text = self._log.read()
+        while text and not text.endswith("\n"):  # The endpoint is in the middle of a line.
+            text += self._log.readline()
+        return [json.loads(line) for line in text.splitlines()]
 
     def calls(self):
         """How many of those each model got."""
