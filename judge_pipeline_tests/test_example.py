@@ -32,7 +32,9 @@ def demo(tmp_path_factory):
 
 def test_the_demo_scores_every_candidate_offline(demo):
     project, _ = demo
-    scored = project.sql("select distinct candidate from agreement where agreement is not null")
+    scored = project.sql(
+        "select candidate from judgments where label is not null and criterion = ?", JUDGED[0]
+    )
     assert {name for (name,) in scored} == set(STUDY["candidates"])
 
 
