@@ -1,8 +1,7 @@
 name: example
 notice: >-
-  Example data. A language model wrote every draft, about invented businesses. The labels are
-  model-labelled, in two independent passes with disagreements adjudicated by a third. The clicks are
-  simulated.
+  Example data: the drafts are model-written, the gold labels model-labelled and the clicks
+  simulated. SmolLM2's labels are from a real, recorded run.
 data:
   archive: archive.csv
   labels: labels.csv
@@ -59,6 +58,11 @@ prompt:
   instructions: You review marketing headlines, subject lines and ads.
 candidates:
   ngrams: {classifier: ngrams}
+  smollm2-360m:
+    recorded: smollm2-360m.csv # One run, so its agreement with itself is unknown.
+    version: SmolLM2-360M-Instruct, Q8_0, llama-server b9222
+    family: smollm2
+    price: {input: 0, output: 0} # It ran on a local CPU, whose time is not counted.
 holdout: {share: 0.15, tiebreak: 60}
 selection:
   rationale: >-
