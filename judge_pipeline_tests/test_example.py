@@ -1,3 +1,4 @@
+import html
 import socket
 
 import pandas as pd
@@ -41,7 +42,8 @@ def test_the_demo_scores_every_candidate_offline(demo):
 def test_the_notice_is_printed_and_is_on_the_page(demo):
     project, result = demo
     assert "".join(STUDY["notice"].split()) in "".join(result.out.split())  # however it is wrapped
-    assert STUDY["notice"] in (project.folder / "warehouse/report.html").read_text(encoding="utf-8")
+    page = (project.folder / "warehouse/report.html").read_text(encoding="utf-8")
+    assert STUDY["notice"] in html.unescape(page)
 
 
 @pytest.mark.parametrize("name", RECORDED)
