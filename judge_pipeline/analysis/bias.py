@@ -208,4 +208,5 @@ def _in_words(test: str, effect: Effect, reached: str) -> str | None:
         return "Neither shown, after correcting for several tests, nor ruled out."
     if test in ONE_SIDED_TESTS and high < 0:
         return f"{does}, which is not counted as bias."
-    return f"Any bias is under {100 * NEGLIGIBLE:.0f} points."
+    one_way = f" by which it {DIRECTIONS[test][False]}" if test in ONE_SIDED_TESTS else ""
+    return f"Any bias{one_way} is under {100 * NEGLIGIBLE:.0f} points."

@@ -52,10 +52,11 @@ def alt_test(
         fought = {c.panel.name: _duels(c, by_criterion[c.panel.name]) for c in own if len(c)}
         if fought:
             fought[TOTAL] = _pooled(list(fought.values()))
-        partial = next(filter(None, (cells.partial for cells in own)), None)
+        partial = {cells.panel.name: cells.partial for cells in own}
+        partial[TOTAL] = "partial on some criteria" if any(partial.values()) else None
         for criterion, contest in fought.items():
             found = replacement(*contest, settings.selection.human_margin)
-            note = _shortage(found.raters) or partial
+            note = _shortage(found.raters) or partial[criterion]
             rows += [{"candidate": name, "criterion": criterion, **found._asdict(), "note": note}]
     return ALT_TEST.frame(rows)
 

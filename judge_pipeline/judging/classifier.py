@@ -24,13 +24,12 @@ class Features(Protocol):
 
 @dataclass
 class Classifier:
-    """With `cross_fit`, a training draft is judged by heads that never saw it or its group."""
+    """A draft that it was trained on is judged by heads that never saw it or its group."""
 
     name: str
     candidate: Candidate
     prompt: JudgePrompt
     training: pd.DataFrame
-    cross_fit: bool = False
 
     async def answer(self, questions: pd.DataFrame) -> pd.DataFrame:
         """It reads the text alone, so of the probes it can take only padding."""
@@ -46,9 +45,7 @@ class Classifier:
         return ANSWERS.conform(answers[applies].assign(candidate=self.name, status="ok"))
 
     def _predict(self, texts: pd.Series) -> pd.DataFrame:
-        folds = (
-            texts.map(self._folds).fillna(FOLDS) if self.cross_fit else texts.map(lambda _: FOLDS)
-        )
+        folds = texts.map(self._folds).fillna(FOLDS)  # no fold is left out for a new draft
         parts = []
         for fold, group in texts.groupby(folds.astype(int)):
             heads = self._heads_without(int(str(fold)))

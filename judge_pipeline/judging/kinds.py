@@ -21,7 +21,5 @@ def live_judge(
 ) -> Judge:
     """A judge that can take any draft, as a recorded one cannot."""
     if candidate.classifier:
-        # Outcome variants and tries are working drafts, which the classifier has learnt from.
-        cross_fit = account.purpose in ("outcomes", "try")
-        return Classifier(name, candidate, prompt, training(), cross_fit)
+        return Classifier(name, candidate, prompt, training())
     return LanguageModel(name, candidate, prompt, account)

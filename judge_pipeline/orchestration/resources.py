@@ -52,7 +52,8 @@ class PartitionIOManager(dg.ConfigurableIOManager):
         return pd.concat(frames, ignore_index=True)
 
     def _path(self, key: dg.AssetKey, round_name: str) -> Path:
-        return partition_path(self.study.read(), key.to_user_string(), round_name)
+        step = key.to_user_string().replace("__", "/", 1)
+        return partition_path(self.study.read(), step, round_name)
 
 
 @contextmanager

@@ -182,8 +182,9 @@ def _published(engine: Engine, **metadata: dg.MetadataValue[str]) -> dg.Material
 
 
 def _key(name: str) -> dg.AssetKey:
-    return dg.AssetKey.from_user_string(name)
+    """In one part, since the graph shows only a key's last."""
+    return dg.AssetKey(name.replace("/", "__"))
 
 
 def _output(step: Step) -> str:
-    return step.name.replace("/", "__")
+    return _key(step.name).to_user_string()

@@ -148,7 +148,8 @@ def _judge(engine: Engine, step: Judging) -> Judge:
     prompt = round_.prompt(engine.frame("examples") if candidate.model else EXAMPLES.frame())
     if not candidate.recorded:
         training = partial(engine.frame, "training_labels")
-        return live_judge(name, candidate, prompt, round_.account(step.purpose), training)
+        judge = live_judge(name, candidate, prompt, round_.account(step.purpose), training)
+        return engine.trained.setdefault(name, judge) if candidate.classifier else judge
     required: frozenset[str] = frozenset()
     if step.purpose == "holdout" and not candidate.retired:
         drafts = engine.frame("drafts")

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 import pandas as pd
 
 from judge_pipeline.errors import BadInputError, IncompleteError
+from judge_pipeline.judging.judge import Judge
 from judge_pipeline.pipeline.graph import graph, members
 from judge_pipeline.pipeline.partitions import Partitions
 from judge_pipeline.pipeline.round import Round
@@ -41,6 +42,7 @@ class Engine:
         self.steps = graph(round_.settings)
         self.partitions = Partitions(round_)
         self.sources = Sources(round_)
+        self.trained: dict[str, Judge] = {}  # so that a classifier learns once for all its steps
 
     def frame(self, name: str) -> pd.DataFrame:
         """A step's table as it is stored, or all candidates' tables of one family."""

@@ -18,8 +18,9 @@ from judge_pipeline.tables.catalogue import PUBLISHED
 
 LINE = 100
 Row = dict[Any, Any]
-wrap = partial(textwrap.fill, width=LINE, initial_indent="  ", subsequent_indent="  ")
-bullet = partial(textwrap.fill, width=LINE, initial_indent="  - ", subsequent_indent="    ")
+_fill = partial(textwrap.fill, width=LINE, break_on_hyphens=False, break_long_words=False)
+wrap = partial(_fill, initial_indent="  ", subsequent_indent="  ")
+bullet = partial(_fill, initial_indent="  - ", subsequent_indent="    ")
 
 
 class _Published:

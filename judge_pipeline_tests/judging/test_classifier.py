@@ -15,8 +15,8 @@ def training(label_of):
     return pd.DataFrame(rows).assign(criterion="clarity", label=list(map(label_of, texts)))
 
 
-def answers(learnt, drafts, **options):
-    judge = Classifier("c", Candidate(classifier="ngrams"), prompt(), learnt, **options)
+def answers(learnt, drafts):
+    judge = Classifier("c", Candidate(classifier="ngrams"), prompt(), learnt)
     questions = plain_questions(drafts.assign(format="email", reference=None))
     return asyncio.run(judge.answer(questions)).set_index("row_id")["label"]
 
@@ -31,8 +31,9 @@ def test_cross_fitting_keeps_it_from_reciting_its_training_labels():
     learnt = training(lambda text: "pass" if world.chance(text) < 0.5 else "fail")
     truth = learnt.set_index("row_id")["label"]
     by_chance = 0.5 + 3 * (0.25 / len(truth)) ** 0.5  # three standard errors above a coin
-    assert answers(learnt, learnt).eq(truth).mean() > by_chance
-    assert answers(learnt, learnt, cross_fit=True).eq(truth).mean() < by_chance
+    disguised = learnt.assign(text=learnt["text"] + " ")  # the same n-grams, in a new text
+    assert answers(learnt, disguised).eq(truth).mean() > by_chance
+    assert answers(learnt, learnt).eq(truth).mean() < by_chance
 
 
 def test_labels_that_are_all_alike_give_that_label():

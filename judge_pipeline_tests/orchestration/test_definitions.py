@@ -4,6 +4,7 @@ import dagster as dg
 import pytest
 
 from judge_pipeline.orchestration.definitions import build_definitions, definitions
+from judge_pipeline.orchestration.validation import ROUNDS
 from judge_pipeline.study.folder import Study
 from judge_pipeline_tests import editors
 
@@ -14,6 +15,14 @@ QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 @pytest.fixture
 def instance():
     with dg.DagsterInstance.ephemeral() as instance:
+        instance.add_dynamic_partitions("rounds", ["2027-Q1"])
+        yield instance
+
+
+@pytest.fixture
+def stored_instance():
+    """A tick that asks for a partition needs one on disk, which is slower."""
+    with dg.instance_for_test() as instance:
         instance.add_dynamic_partitions("rounds", ["2027-Q1"])
         yield instance
 
@@ -44,6 +53,7 @@ def failure(result):
 
 def sense(defs, instance, name="study_edits", cursor=None):
     given = {"cursor": cursor, "definitions": defs, "resources": defs.resources}
+    given["instance_ref"] = None if instance.is_ephemeral else instance.get_ref()
     with dg.build_sensor_context(instance, **given) as context:
         return defs.resolve_sensor_def(name).evaluate_tick(context)
 
@@ -69,8 +79,8 @@ def test_materialise_all_calls_only_the_changed_model(validated, endpoint, insta
     assert result.success
     assert endpoint.calls() == {"acc96": 300}
     metadata = made(result)
-    assert metadata["holdout_runs/large"]["recomputed"].value
-    assert not metadata["holdout_runs/small"]["recomputed"].value
+    assert metadata["holdout_runs__large"]["recomputed"].value
+    assert not metadata["holdout_runs__small"]["recomputed"].value
     assert metadata["splits"]["dagster/row_count"].value == 500
     assert "Selected" in metadata["warehouse"]["verdict"].value
     assert [check.passed for check in result.get_asset_check_evaluations()] == [True] * 6
@@ -92,14 +102,14 @@ def test_an_edit_changes_the_code_versions_downstream_of_it_and_no_others(valida
     before = versions()
     validated.edit({"candidates.large.version": "2"})
     changed = {name for name, version in versions().items() if version != before[name]}
-    assert {"holdout_runs/large", "selection", "warehouse"} <= changed
-    assert not changed & {"holdout_runs/small", "splits", "gold_labels"}
+    assert {"holdout_runs__large", "selection", "warehouse"} <= changed
+    assert not changed & {"holdout_runs__small", "splits", "gold_labels"}
 
 
 def test_one_candidates_failure_keeps_the_others_results(validated, instance):
     validated.edit({"candidates.large.model": "openai/denied1", "candidates.small.version": "2"})
-    result = launch(load(validated), instance, only=["holdout_runs/large", "holdout_runs/small"])
-    assert set(made(result)) == {"holdout_runs/small"}
+    result = launch(load(validated), instance, only=["holdout_runs__large", "holdout_runs__small"])
+    assert set(made(result)) == {"holdout_runs__small"}
     assert "large" in failure(result)
 
 
@@ -121,30 +131,32 @@ def test_a_regression_fails_its_check_and_blocks_nothing(validated, instance):
     assert result.success
 
 
-def test_the_sensor_spends_only_with_automation_and_within_the_budget(validated, instance):
+def test_the_sensor_spends_only_with_automation_and_within_the_budget(validated, stored_instance):
     defs = load(validated.edit({"candidates.large.version": "2"}))
-    assert "300 calls are due" in sense(defs, instance).skip_message
+    assert "300 calls are due" in sense(defs, stored_instance).skip_message
     validated.edit({"automation": True, "budget.round": 0.01})
-    assert "budget.round" in sense(defs, instance).skip_message
+    assert "budget.round" in sense(defs, stored_instance).skip_message
     validated.edit({"budget.round": 25})
-    launched = sense(defs, instance)
+    launched = sense(defs, stored_instance)
     assert [request.partition_key for request in launched.run_requests] == ["2027-Q1"]
-    assert not sense(defs, instance, cursor=launched.cursor).run_requests
+    assert not sense(defs, stored_instance, cursor=launched.cursor).run_requests
 
 
-def test_a_free_run_from_the_sensor_cannot_spend_after_a_late_edit(validated, endpoint, instance):
-    defs = load(validated.edit({"selection.monthly_rows": 9}))
-    [request] = sense(defs, instance).run_requests
+def test_a_free_run_from_the_sensor_cannot_spend_after_a_late_edit(
+    validated, endpoint, stored_instance
+):
+    defs = load(validated.edit({"notice": "Simulated."}))
+    [request] = sense(defs, stored_instance).run_requests
     validated.edit({"candidates.large.version": "2"})
-    result = launch(defs, instance, only=["holdout_runs/large"], tags=request.tags)
+    result = launch(defs, stored_instance, only=["holdout_runs__large"], tags=request.tags)
     assert "may make none" in failure(result)
     assert not endpoint.calls()
 
 
-def test_the_schedule_opens_the_quarter_only_with_automation(validated, instance):
-    assert not tick(load(validated), instance, "quarterly_round", APRIL)
+def test_the_schedule_opens_the_quarter_only_with_automation(validated, stored_instance):
+    assert not tick(load(validated), stored_instance, "quarterly_round", APRIL)
     defs = load(validated.edit({"automation": True}))
-    [request] = tick(defs, instance, "quarterly_round", APRIL)
+    [request] = tick(defs, stored_instance, "quarterly_round", APRIL)
     assert request.partition_key == "2027-Q2"
 
 
@@ -160,3 +172,16 @@ def test_the_inbox_is_scored_and_the_week_gets_its_queue(validated, instance):
     assert validated.sql("SELECT count(*) FROM review_queue WHERE reason = 'audit'") == [(60,)]
     [request] = tick(defs, instance, "weekly_queue", datetime.now(UTC))
     assert request.partition_key < week
+
+
+def test_your_own_asset_gets_a_candidates_table_as_a_frame(validated, instance):
+    defs = load(validated)
+    upstream = dg.AssetSpec("holdout_runs__large", partitions_def=ROUNDS)
+
+    @dg.asset(partitions_def=ROUNDS)
+    def answered(holdout_runs__large):
+        return dg.MaterializeResult(metadata={"drafts": holdout_runs__large["row_id"].nunique()})
+
+    options = {"resources": defs.resources, "instance": instance, "run_config": QUIET}
+    result = dg.materialize([answered, upstream], partition_key="2027-Q1", **options)
+    assert made(result)["answered"]["drafts"].value == 100
