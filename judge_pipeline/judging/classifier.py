@@ -14,6 +14,7 @@ from judge_pipeline.study.candidates import Candidate
 from judge_pipeline.tables.judging import ANSWERS
 
 FOLDS = 5
+EVIDENCE = 4  # a label's weight against the penalty, which scikit-learn's releases name differently
 
 
 class Features(Protocol):
@@ -108,9 +109,9 @@ def _fit(features: Any, labels: pd.DataFrame) -> Any:
     from threadpoolctl import threadpool_limits
 
     is_varied = labels["label"].nunique() > 1
-    head = LogisticRegression(C=4, max_iter=500) if is_varied else DummyClassifier()
+    head = LogisticRegression(max_iter=500) if is_varied else DummyClassifier()
     with threadpool_limits(1):  # On matrices this small, threads only get in each other's way.
-        return head.fit(features, labels["label"], sample_weight=labels["share"].to_numpy())
+        return head.fit(features, labels["label"], sample_weight=EVIDENCE * labels["share"])
 
 
 def _verdicts(head: Any, features: Any) -> pd.DataFrame:
