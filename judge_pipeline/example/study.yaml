@@ -1,7 +1,7 @@
 name: example
 notice: >-
   Example data: the drafts are model-written, the gold labels model-labelled and the clicks
-  simulated. SmolLM2's labels are from a real, recorded run.
+  simulated. The SmolLM2 models' labels are from real, recorded runs.
 data:
   archive: archive.csv
   labels: labels.csv
@@ -58,11 +58,17 @@ prompt:
   instructions: You review marketing headlines, subject lines and ads.
 candidates:
   ngrams: {classifier: ngrams}
+  # Each was run once, on a local CPU whose time is not counted.
+  smollm2-135m:
+    recorded: smollm2-135m.csv
+    version: SmolLM2-135M-Instruct, Q8_0, llama-server b9222
+    family: smollm2
+    price: {input: 0, output: 0}
   smollm2-360m:
-    recorded: smollm2-360m.csv # One run, so its agreement with itself is unknown.
+    recorded: smollm2-360m.csv
     version: SmolLM2-360M-Instruct, Q8_0, llama-server b9222
     family: smollm2
-    price: {input: 0, output: 0} # It ran on a local CPU, whose time is not counted.
+    price: {input: 0, output: 0}
 holdout: {share: 0.15, tiebreak: 60}
 selection:
   rationale: >-
