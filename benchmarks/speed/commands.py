@@ -43,7 +43,7 @@ def each(bench: Bench) -> Iterator[str]:
         project = bench.study(f"x{factor}", rows=rows).edit({"holdout.cap": holdout})
         for_dagster = shutil.copytree(project.folder, bench.scratch / f"x{factor}-dagster")
         samples = validation(bench, project) | later_life(bench, project.folder)
-        ((round_name,),) = project.sql("FROM latest_round")
+        ((round_name,),) = project.sql("SELECT round FROM latest_round")
         samples |= materialize_all(bench, for_dagster, round_name)
         yield f"{rows:,} archive rows, {holdout:,} held out; `score` gets {rows:,} new drafts."
         yield against_baseline(baseline, samples)
