@@ -40,7 +40,7 @@ def desk(validated, tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(commands, PAGES)], ids=lambda page: page.name)
 def test_the_commands_of_a_page_succeed_in_order(page, desk):
     for program, *arguments in commands(page):
         if program == "make":  # .ci/run runs the targets themselves.
