@@ -37,7 +37,7 @@ def validation_assets(engine: Engine, op_per_candidate: bool) -> list[dg.AssetsD
     versions = engine.code_versions()
     ops = groupby(
         engine.steps.values(),
-        key=lambda step: _output(step) if op_per_candidate else step.name.partition("/")[0],
+        key=lambda step: _output(step) if op_per_candidate else step.family,
     )
     steps = [_asset(name, list(members), versions) for name, members in ops]
     return [*steps, *_publishing(engine, digest(versions))]

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from judge_pipeline.pipeline.preparation import working_drafts
 from judge_pipeline.pipeline.round import Round
 from judge_pipeline.sampling.units import copy_keys, related
 from judge_pipeline.study.settings import Settings
@@ -12,8 +13,7 @@ SHORTEST_QUOTATION = 20
 
 def splits_are_disjoint(round_: Round, splits: pd.DataFrame, drafts: pd.DataFrame) -> list[str]:
     """No draft is in two splits, and no held-out one has a copy or variant in the working pool."""
-    archive = round_.data.archive
-    working = archive[archive["row_id"].isin(splits["row_id"][splits["split"] == "working"])]
+    working = working_drafts(round_, splits)
     twice = splits["row_id"][splits["row_id"].duplicated()]
     return [f"{row_id} is in two splits" for row_id in twice] + _leaks(working, drafts)
 

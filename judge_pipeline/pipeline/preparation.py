@@ -120,9 +120,8 @@ def outcome_questions(outcomes: pd.DataFrame, holdout_questions: pd.DataFrame) -
 
 def _touches_held_out(round_: Round, offered: pd.DataFrame) -> pd.Series:
     """Goes by the archive too, which knows the groups that an examples file does not."""
-    archive = round_.data.archive
-    kin = archive[related(archive, ever_held_out(round_))]
-    barred = pd.concat([ever_held_out(round_), kin])
+    archive, ever = round_.data.archive, ever_held_out(round_)
+    barred = pd.concat([ever, archive[related(archive, ever)]])
     return pd.Series(related(offered, barred), index=offered.index)
 
 

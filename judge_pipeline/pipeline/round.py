@@ -12,7 +12,6 @@ from judge_pipeline.judging.prompt import Example, JudgePrompt
 from judge_pipeline.storage.frozen import Draw, Frozen
 from judge_pipeline.storage.scores import look_up
 from judge_pipeline.study.folder import Study, quarter_of, round_name
-from judge_pipeline.tables.evidence import DRAFTS
 
 
 class Round:
@@ -39,8 +38,7 @@ class Round:
 
     @cached_property
     def data(self) -> StudyData:
-        known = DRAFTS.stack(self.frozen.draw(name).drafts for name in self.frozen.rounds())
-        known = known.drop_duplicates("row_id", keep="last")
+        known = self.frozen.held_out().drop_duplicates("row_id", keep="last")
         return StudyData(self.study.folder, self.settings, known, partial(look_up, self.study))
 
     @cached_property

@@ -20,7 +20,7 @@ def update(engine: Engine, steps: Iterable[Step]) -> list[str]:
     """Remakes those of `steps` whose sources changed, and returns their names."""
     _check_inputs(engine)
     made = []
-    for _, group in groupby(steps, key=lambda step: step.name.partition("/")[0]):
+    for _, group in groupby(steps, key=lambda step: step.family):
         due = [step for step in group if engine.changes(step)]
         if asked := [step for step in due if isinstance(step, Judging)]:
             ask(engine, asked)

@@ -46,6 +46,11 @@ class Step:
     after: tuple[str, ...] = ()
     checks: tuple[Check, ...] = ()
 
+    @property
+    def family(self) -> str:
+        """Its name without any candidate's. The steps of one family run side by side."""
+        return self.name.partition("/")[0]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Computation(Step):
@@ -62,11 +67,6 @@ class Judging(Step):
     purpose: str
     questions: str
     may_stop: bool
-
-    @property
-    def family(self) -> str:
-        """The name under which all candidates' answers are passed on as one frame."""
-        return self.name.partition("/")[0]
 
 
 def frames_wanted(function: Callable[..., object]) -> list[str]:

@@ -58,7 +58,7 @@ def review_queue(study: Study, judge: ProductionJudge, week: str) -> pd.DataFram
         "thin": passes[is_thin(passes) & (judge.candidate.model is not None)],
         "audit": scores[scores["row_id"].isin(audited["row_id"])],
     }
-    held_out = DRAFTS.stack(frozen.draw(name).drafts for name in frozen.rounds())
+    held_out = frozen.held_out()
     found = [
         rows.assign(reason=why, held_out=related(rows, held_out)) for why, rows in parts.items()
     ]

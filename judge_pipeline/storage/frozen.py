@@ -56,6 +56,10 @@ class Frozen:
         except (KeyError, TypeError, ValueError) as error:
             raise damaged(self.folder / round_ / "splits.json", error) from None
 
+    def held_out(self) -> pd.DataFrame:
+        """The held-out drafts of every round, oldest round first."""
+        return DRAFTS.stack(self.draw(name).drafts for name in self.rounds())
+
     def freeze(self, round_: str, draw: Draw) -> None:
         records = {
             "drafts": DRAFTS.to_arrow(draw.drafts).to_pylist(),

@@ -7,6 +7,7 @@ HELD_OUT = ("holdout", "tiebreak", "fresh", "challenge")
 SPLIT = Column("split", "text", "What the draft is used for.", values=(*HELD_OUT, "working"))
 STRATUM = Column("stratum", "text", "The cell of the stratified draw, such as strong / ad.")
 WEIGHT = Column("weight", "number", "How many drafts of its stratum this one stands for.")
+SHARE = Column("share", "number", "The label's share of the draft: 1 unless disputed.")
 
 SPLITS = Table(
     "splits",
@@ -43,7 +44,7 @@ GOLD_LABELS = Table(
         ROW_ID,
         CRITERION,
         LABEL,
-        Column("share", "number", "The label's share of the draft: 1 unless disputed."),
+        SHARE,
         Column(
             "status",
             "text",
@@ -118,6 +119,6 @@ TRAINING_LABELS = Table(
         GROUP,
         CRITERION,
         LABEL,
-        Column("share", "number", "The label's share of the draft: 1 unless disputed."),
+        SHARE,
     ),
 )
