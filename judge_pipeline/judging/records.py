@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from judge_pipeline.judging.prices import dollars, price_of
-from judge_pipeline.judging.requests import PAID_ATTEMPTS
+from judge_pipeline.judging.requests import token_limits
 from judge_pipeline.judging.rules import group_sizes, rule_labels
 from judge_pipeline.study.settings import Settings
 from judge_pipeline.tables.judging import JUDGMENTS, RUN_RECORDS
@@ -38,10 +38,9 @@ def unusable_replies(settings: Settings, records: pd.DataFrame) -> list[str]:
     for name, status, count in bad.groupby(["candidate", "status"]).size().reset_index().to_numpy():
         candidate = settings.candidates[name]
         total = (records["candidate"] == name).sum()
-        tries = f" after {PAID_ATTEMPTS} attempts" if candidate.model else ""
-        note = f"{name}: {count:,} of {total:,} replies were {status}{tries}, and count as misses."
+        note = f"{name}: {count:,} of {total:,} replies were {status}, and count as misses."
         if status == "truncated" and candidate.model:
-            limits = [f"params.{k} ({v})" for k, v in candidate.params.items() if "tokens" in k]
+            limits = [f"params.{k} ({v})" for k, v in token_limits(candidate).items()]
             limit = limits[0] if limits else "the provider's default: set params.max_tokens"
             note += f" The token limit is {limit}."
         notes.append(note)

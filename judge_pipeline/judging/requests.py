@@ -11,6 +11,7 @@ from judge_pipeline.judging.replies import Reading, Reply, read_reply
 from judge_pipeline.study.candidates import Candidate, Price
 
 PAID_ATTEMPTS = 4
+LOWEST_DEFAULT_TOKEN_LIMIT = 1000
 BYTES_PER_TOKEN = 4
 OUTPUT_TOKENS_PER_CRITERION = 40
 
@@ -23,6 +24,7 @@ class Template:
         self.options: dict[str, Any] = {"response_format": form.response_format}
         if temperature is not None:
             self.options["temperature"] = float(temperature)
+        self.token_limit = min(token_limits(candidate).values(), default=LOWEST_DEFAULT_TOKEN_LIMIT)
         self.size = len(form.system.encode())
         constant = [identity(candidate), candidate.params, form.system, self.options]
         self._hash = hashlib.sha256(json.dumps(constant, sort_keys=True, default=str).encode())
@@ -44,8 +46,15 @@ class Request:
     @property
     def settled(self) -> bool:
         """Whether it has a good reply, or as many bad ones as are worth paying for."""
-        is_good = self.reading is not None and self.reading.status == "ok"
-        return is_good or len(self.replies) >= PAID_ATTEMPTS
+        status = self.reading.status if self.reading else None
+        if status == "truncated" and self._would_overrun_again():
+            return True
+        return status == "ok" or len(self.replies) >= PAID_ATTEMPTS
+
+    def _would_overrun_again(self) -> bool:
+        """A reply cut before its limit was a mishap, and a sampled one may come out shorter."""
+        used_all = (self.replies[-1].output_tokens or 0) >= self.template.token_limit
+        return used_all and self.template.options.get("temperature") == 0
 
     def add(self, reply: Reply) -> None:
         self.replies.append(reply)
@@ -62,6 +71,12 @@ class Request:
         read = (self.template.size + len(self.message.encode())) // BYTES_PER_TOKEN
         written = OUTPUT_TOKENS_PER_CRITERION * len(self.template.form.criteria)
         return dollars(price, read, written) or 0.0
+
+
+def token_limits(candidate: Candidate) -> dict[str, int]:
+    """The `params` that limit the length of a reply."""
+    params = candidate.params.items()
+    return {name: limit for name, limit in params if "tokens" in name and isinstance(limit, int)}
 
 
 def identity(candidate: Candidate) -> tuple[str | None, ...]:

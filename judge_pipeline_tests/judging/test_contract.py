@@ -92,6 +92,26 @@ def test_a_bad_reply_is_asked_for_again_and_then_keeps_its_own_status(ask, provi
     assert pd.isna(row["label"])
 
 
+@pytest.mark.parametrize(
+    ("params", "written", "temperature", "attempts"),
+    [
+        ({"max_tokens": 20}, 20, 0, 1),
+        ({"max_tokens": 20}, 20, 0.7, 4),
+        ({"max_tokens": 20}, 20, None, 4),
+        ({"max_tokens": 8000}, 4096, 0, 4),
+        ({}, 4096, 0, 1),
+    ],
+)
+def test_a_reply_that_would_overrun_its_limit_again_is_paid_for_once(
+    ask, provider, params, written, temperature, attempts
+):
+    usage = {"prompt_tokens": 100, "completion_tokens": written}
+    provider.will(chat(TEXT[:30], finish="length", usage=usage))
+    for _ in range(2):
+        row = ask.one(params=params, temperature=temperature)
+        assert (row["status"], len(provider.sent)) == ("truncated", attempts)
+
+
 def test_a_reply_cut_short_is_paid_for_too(ask, provider):
     provider.will(chat(TEXT[:30], finish="length"), chat())
     row = ask.one()
