@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import AsyncIterator, Mapping
 from contextlib import aclosing, asynccontextmanager, suppress
+from datetime import datetime
 from functools import cache
 from typing import Any
 
@@ -22,6 +23,7 @@ os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
 os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
 
 import litellm
+from litellm.litellm_core_utils.litellm_logging import Logging
 from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler
 
 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
@@ -45,6 +47,19 @@ CLOUDS = {
 }
 IGNORE_A_KEY = ("sagemaker", "vertex_ai")
 CACHE_ON_REQUEST = re.compile(r"(azure_ai|bedrock|openrouter|vertex_ai)/.*(claude|amazon\.nova)")
+
+
+class Unlogged(Logging):
+    """LiteLLM prices each call and builds a log entry for callbacks. Nobody here reads either."""
+
+    def __init__(self, model: str, messages: list[Any]) -> None:
+        super().__init__(model, messages, False, "acompletion", datetime.now(), "", "")
+
+    def response_cost_calculator(self, *_: object, **__: object) -> None:
+        pass
+
+    async def async_success_handler(self, *_: object, **__: object) -> None:
+        pass
 
 
 @asynccontextmanager
@@ -71,7 +86,8 @@ async def connect_through_litellm(candidate: Candidate) -> AsyncIterator[Send]:
         current = Exchange(wire, asked, withheld)
         token = exchange.set(current)
         try:
-            response = await litellm.acompletion(**asked)
+            log = Unlogged(model, asked["messages"])
+            response = await litellm.acompletion(**asked, litellm_logging_obj=log)
         except Exception as error:
             raise current.error or _fault(error, current.answer is not None) from None
         finally:

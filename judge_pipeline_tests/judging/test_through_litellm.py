@@ -256,3 +256,11 @@ def test_a_slow_import_is_no_part_of_another_candidates_latency(asker, monkeypat
     monkeypatch.setattr(caller, "pause_after", lambda *_, **__: None)
     direct, _ = asyncio.run(both())
     assert direct["latency_ms"].iloc[0] < 500
+
+
+@pytest.mark.parametrize("method", ["response_cost_calculator", "async_success_handler"])
+def test_litellm_spends_no_time_on_its_own_prices_and_logs(asker, monkeypatch, method):
+    ask, used = asker("hosted_vllm/judge"), []
+    ask.one()  # Its warm-up is priced and logged.
+    monkeypatch.setattr(through_litellm.Logging, method, lambda *_, **__: used.append(method))
+    assert (ask.one(version="2")["label"], used) == ("pass", [])
