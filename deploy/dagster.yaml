@@ -4,12 +4,6 @@ storage:
     postgres_url:
       env: JUDGE_PIPELINE_POSTGRES_URL  # postgresql+psycopg2://USER:PASSWORD@HOST/DATABASE
 
-# A run that lost a process is tried again. One stopped by the budget or by a bad file is not.
-run_retries:
-  enabled: true
-  max_retries: 2
-  retry_on_asset_or_op_failure: false
-
 # Capturing a step's stdout starts extra processes, and leaves files where the UI cannot see them.
 compute_logs:
   module: dagster._core.storage.noop_compute_log_manager

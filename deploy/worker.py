@@ -21,6 +21,9 @@ app.conf.update(
     # A step stays in Redis until it is done. Otherwise it would be lost with its worker, and the
     # run would wait for it for ever.
     task_acks_late=True,
+    # A step whose process dies goes back to the queue. If Celery reported it as failed instead,
+    # Dagster would start no more steps, yet wait for ever for the other candidates'.
+    task_reject_on_worker_lost=True,
     # A worker takes no step that it cannot start, so that candidates spread over the workers.
     worker_prefetch_multiplier=1,
     broker_transport_options={

@@ -27,9 +27,11 @@ def weeks_of(study: Study) -> dg.TimeWindowPartitionsDefinition:
 
 def production_assets(loaded: Study) -> list[dg.AssetsDefinition]:
     @dg.asset(deps=[WAREHOUSE], group_name="production", metadata=schema_metadata(SCORES))
-    def scores(study: StudyResource) -> dg.MaterializeResult[None]:
+    def scores(
+        context: dg.AssetExecutionContext, study: StudyResource
+    ) -> dg.MaterializeResult[None]:
         """One row per draft in the inbox folder and criterion, from the judge in use."""
-        with reported():
+        with reported(context):
             files = study.read()
             if judge_in_use(files) is None:
                 return dg.MaterializeResult(metadata=NO_JUDGE)
@@ -47,7 +49,7 @@ def production_assets(loaded: Study) -> list[dg.AssetsDefinition]:
     def review_queue(
         context: dg.AssetExecutionContext, study: StudyResource
     ) -> dg.MaterializeResult[None]:
-        with reported():
+        with reported(context):
             files = study.read()
             if judge_in_use(files) is None:
                 return dg.MaterializeResult(metadata=NO_JUDGE)

@@ -15,6 +15,8 @@ from judge_pipeline.pipeline.round import Round
 from judge_pipeline.storage.parquet import read_table
 from judge_pipeline.study.folder import Study
 
+MOST_STARTS = 3
+
 
 class StudyResource(dg.ConfigurableResource["StudyResource"]):
     folder: str
@@ -57,9 +59,19 @@ class PartitionIOManager(dg.ConfigurableIOManager):
 
 
 @contextmanager
-def reported() -> Iterator[None]:
+def reported(context: dg.AssetExecutionContext) -> Iterator[None]:
     """Shows the pipeline's own errors as a message, as the command line does."""
+    _refuse_if_it_keeps_dying(context)
     try:
         yield
     except PipelineError as error:
         raise dg.Failure(str(error), allow_retries=not isinstance(error, BadInputError)) from None
+
+
+def _refuse_if_it_keeps_dying(context: dg.AssetExecutionContext) -> None:
+    """Workers start a step again whenever its process dies, and would do so for ever."""
+    step = context.get_step_execution_context().step.key
+    starts = context.instance.all_logs(context.run.run_id, dg.DagsterEventType.STEP_START)
+    if sum(start.step_key == step for start in starts) > MOST_STARTS:
+        message = f"This step's process died {MOST_STARTS} times. Check the workers' memory."
+        raise dg.Failure(message, allow_retries=False)

@@ -83,7 +83,7 @@ def _asset(name: str, steps: Sequence[Step], versions: dict[str, str]) -> dg.Ass
         can_subset=True,
     )
     def materialise(context: dg.AssetExecutionContext, study: StudyResource) -> Events:
-        with reported():
+        with reported(context):
             engine = study.engine(context.run.run_id, context.partition_key)
             selected = [s.name for s in steps if _key(s.name) in context.selected_asset_keys]
             yield from _update(context, engine, selected)
@@ -154,17 +154,21 @@ def _publishing(loaded: Engine, version: str) -> list[dg.AssetsDefinition]:
     ends = [_key(name) for name in loaded.steps if name not in needed]
 
     @dg.asset(deps=ends, code_version=version, group_name="publishing", kinds={"duckdb"})
-    def warehouse(study: StudyResource) -> dg.MaterializeResult[None]:
+    def warehouse(
+        context: dg.AssetExecutionContext, study: StudyResource
+    ) -> dg.MaterializeResult[None]:
         """Every round in `judge.duckdb`. Refuses while the open round is out of date."""
-        with reported():
+        with reported(context):
             engine = Engine(Round(study.read()))
             publish(engine)
             return _published(engine, path=dg.MetadataValue.path(engine.round.study.database))
 
     @dg.asset(deps=[warehouse], code_version=version, group_name="publishing", kinds={"html"})
-    def report(study: StudyResource) -> dg.MaterializeResult[None]:
+    def report(
+        context: dg.AssetExecutionContext, study: StudyResource
+    ) -> dg.MaterializeResult[None]:
         """The verdict as one page, `report.html`. Refuses while the open round is out of date."""
-        with reported():
+        with reported(context):
             engine = Engine(Round(study.read()))
             files = engine.round.study
             publish(engine)

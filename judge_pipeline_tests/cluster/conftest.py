@@ -1,6 +1,6 @@
-"""The deployment in deploy/, started as docs/cluster.md starts it, with two workers."""
+"""The deployment in deploy/, started by the commands of docs/cluster.md, with two workers."""
 
-import json
+import os
 import secrets
 import shutil
 import signal
@@ -12,29 +12,34 @@ from pathlib import Path
 import dagster as dg
 import pytest
 
-from judge_pipeline_tests.cluster.servers import postgres, redis, running, wait_for
+from judge_pipeline_tests.cluster.servers import postgres, redis
 from judge_pipeline_tests.harness import ROOT, Project
+from judge_pipeline_tests.manual import CLUSTER_PAGE, commands
+from judge_pipeline_tests.processes import dagster_ui_answers, free_port, running, wait_for
 
 LEASE_SECONDS = 8
-BIN = Path(sys.executable).parent
+WORKER, CD, DAEMON, WEBSERVER, LAUNCH, _ = commands(CLUSTER_PAGE)
 
 
 class Cluster:
     def __init__(self, folder, project, password, stack):
         self.project, self.password = project, password
         self._folder, self._stack = folder, stack
-        self.instance = stack.enter_context(dg.DagsterInstance.from_config(str(folder / "deploy")))
-        self.workers = {name: self._worker(name) for name in ("one@test", "two@test")}
-        self._start("daemon", [BIN / "dagster-daemon", "run"], signal.SIGINT)
+        self._home = os.path.expandvars(CD[1])
+        self.instance = stack.enter_context(dg.DagsterInstance.from_config(self._home))
+        self.workers = {
+            name: self._start(name, [*WORKER, "-n", name, "--concurrency", "1", "-l", "INFO"])
+            for name in ("one@test", "two@test")
+        }
+        self._start("daemon", DAEMON, signal.SIGINT)
+        port = free_port()
+        self._start("webserver", [*WEBSERVER, "--port", str(port)])
+        wait_for(lambda: dagster_ui_answers(port))
         (self.round,) = wait_for(lambda: self.instance.get_dynamic_partitions("rounds"))
 
     def launch(self):
-        tags = json.dumps({"dagster/partition": self.round})
-        command = [BIN / "dagster", "job", "launch", "-j", "validate", "--tags", tags]
-        subprocess.run(command, cwd=self._folder / "deploy", check=True)
-        return self.latest_run()
-
-    def latest_run(self):
+        words = [word.replace("2027-Q1", self.round) for word in LAUNCH]
+        subprocess.run(as_typed(words), cwd=self._home, check=True)
         return self.instance.get_runs(limit=1)[0].run_id
 
     def outcome(self, run):
@@ -47,10 +52,10 @@ class Cluster:
         notes = [e.dagster_event.engine_event_data.metadata for e in entries if e.step_key == step]
         return [note["Celery worker"].value for note in notes if "Celery worker" in note]
 
-    def pool_process(self, worker):
-        ask = ["inspect", "stats", "--json", "--timeout", "20", "--destination", worker]
-        stats = json.loads(subprocess.check_output([*self._celery(), *ask]))
-        return stats[worker]["pool"]["processes"][0]
+    def processes(self, run, step):
+        """The process that started the step, each time that one did."""
+        starts = self.instance.all_logs(run, dg.DagsterEventType.STEP_START)
+        return [start.dagster_event.pid for start in starts if start.step_key == step]
 
     def stored_text(self):
         """What Dagster keeps of the runs, their snapshots included, and the processes' logs."""
@@ -60,15 +65,15 @@ class Cluster:
         logs = [log.read_text() for log in self._folder.glob("*.log")]
         return repr([runs, snapshots, events, logs])
 
-    def _celery(self):
-        return [BIN / "celery", "--workdir", self._folder / "deploy", "-A", "worker"]
-
-    def _worker(self, name):
-        return self._start(name, [*self._celery(), "worker", "-n", name, "-c", "1", "-l", "INFO"])
-
-    def _start(self, name, command, stop=signal.SIGKILL):
-        process = running(command, self._folder / f"{name}.log", stop, cwd=self._folder / "deploy")
+    def _start(self, name, words, stop=signal.SIGKILL):
+        process = running(as_typed(words), self._folder / f"{name}.log", stop, cwd=self._home)
         return self._stack.enter_context(process)
+
+
+def as_typed(words):
+    """What a shell would run, with the environment activated."""
+    program, *arguments = [os.path.expandvars(word) for word in words if word != "&"]
+    return [Path(sys.executable).with_name(program), *arguments]
 
 
 @pytest.fixture(scope="module")

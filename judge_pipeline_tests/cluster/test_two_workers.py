@@ -5,10 +5,11 @@ import shutil
 import signal
 from collections import Counter
 
+from judge_pipeline.orchestration.resources import MOST_STARTS
 from judge_pipeline.report.verdict import verdict
 from judge_pipeline.study.folder import Study
-from judge_pipeline_tests.cluster.servers import wait_for
 from judge_pipeline_tests.harness import Project
+from judge_pipeline_tests.processes import wait_for
 from judge_pipeline_tests.synthetic.make_study import candidate
 
 IN_FLIGHT = 8
@@ -36,16 +37,16 @@ def calls_until_under_way(endpoint, model):
 
     def is_under_way():
         calls.update(endpoint.calls())
-        return calls[model] > 5 * IN_FLIGHT
+        return calls[model] > 2 * IN_FLIGHT
 
     wait_for(is_under_way)
     return calls
 
 
-def assert_only_calls_in_flight_were_repeated(calls, needed, model):
+def assert_only_calls_in_flight_were_repeated(calls, needed, model, deaths=1):
     assert not needed - calls
     assert set(calls - needed) <= {model}
-    assert calls[model] - needed[model] <= IN_FLIGHT
+    assert calls[model] - needed[model] <= deaths * IN_FLIGHT
 
 
 def test_two_workers_share_the_candidates_and_match_a_local_run(cluster, endpoint, tmp_path):
@@ -63,20 +64,19 @@ def test_two_workers_share_the_candidates_and_match_a_local_run(cluster, endpoin
     assert cluster.password not in stored
 
 
-def test_a_run_whose_step_is_killed_fails_and_is_retried(cluster, endpoint, tmp_path):
-    model = "acc95-ms200"
-    local, needed = enter(cluster, endpoint, tmp_path, second=model)
-    processes = {worker: cluster.pool_process(worker) for worker in cluster.workers}
-    run = cluster.launch()
-    calls = calls_until_under_way(endpoint, model)
-    (worker,) = cluster.takers(run, "holdout_runs__second")
-    os.kill(processes[worker], signal.SIGKILL)
+def test_a_killed_step_starts_again_until_the_run_fails_and_is_retried(cluster, endpoint, tmp_path):
+    model, step = "acc95-ms900", "holdout_runs__second"
+    local, needed = enter(cluster, endpoint, tmp_path, second=model, bystander="acc90")
+    run, calls = cluster.launch(), Counter()
+    for deaths in range(MOST_STARTS):
+        wait_for(lambda deaths=deaths: len(cluster.processes(run, step)) > deaths)
+        calls += endpoint.calls()
+        calls += calls_until_under_way(endpoint, model)
+        os.kill(cluster.processes(run, step)[-1], signal.SIGKILL)
     assert cluster.outcome(run) == "FAILURE"
-    wait_for(lambda: cluster.latest_run() != run)
-    retry = cluster.latest_run()
-    assert cluster.instance.get_run_by_id(retry).parent_run_id == run
-    assert cluster.outcome(retry) == "SUCCESS"
-    assert_only_calls_in_flight_were_repeated(calls + endpoint.calls(), needed, model)
+    assert "This step's process died 3 times" in cluster.stored_text()
+    assert cluster.outcome(cluster.launch()) == "SUCCESS"
+    assert_only_calls_in_flight_were_repeated(calls + endpoint.calls(), needed, model, MOST_STARTS)
     assert results(cluster.project, cluster.round) == results(local, cluster.round)
 
 
