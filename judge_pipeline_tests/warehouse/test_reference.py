@@ -1,7 +1,12 @@
-from judge_pipeline.warehouse.reference import reference
+import subprocess
+import sys
+
 from judge_pipeline_tests.harness import ROOT
+
+MODULE = "judge_pipeline.warehouse.reference"
 
 
 def test_the_page_of_tables_is_current():
-    remedy = "run: python -m judge_pipeline.warehouse.reference > docs/tables.md"
-    assert (ROOT / "docs/tables.md").read_text(encoding="utf-8") == reference(), remedy
+    printed = subprocess.check_output([sys.executable, "-m", MODULE])
+    remedy = f"run: python -m {MODULE} > docs/tables.md"
+    assert (ROOT / "docs/tables.md").read_bytes() == printed, remedy
