@@ -32,6 +32,7 @@ class Sample(NamedTuple):
     judged: np.ndarray
     rival: np.ndarray
     weights: np.ndarray
+    groups: np.ndarray | None
 
     def hits(self, judged: np.ndarray) -> np.ndarray:
         return (self.gold * judged).sum(axis=1)
@@ -53,6 +54,8 @@ class World:
     heavy: float = 0  # the share of drafts that weigh more
     heavier: float = 4
     harder: float = 1.5
+    group: int = 1
+    alike: float = 0  # the chance that a draft has its group's gold label and errors
 
     def draw(self, rng: np.random.Generator, rows: int) -> Sample:
         truth = rng.choice(len(self.prevalence), rows, p=self.prevalence)
@@ -64,7 +67,11 @@ class World:
             np.mean([one_hot[self.slip(rng, view, self.flip)] for _ in range(self.runs)], axis=0)
             for view in (self.slip(rng, truth, error), self.slip(rng, truth, error * 1.3))
         )
-        return Sample(one_hot[truth], judged, rival, weights)
+        if self.group == 1:
+            return Sample(one_hot[truth], judged, rival, weights, None)
+        groups = np.arange(rows) // self.group
+        like = np.where(rng.random(rows) < self.alike, groups * self.group, np.arange(rows))
+        return Sample(one_hot[truth[like]], judged[like], rival[like], weights, groups)
 
     def slip(self, rng: np.random.Generator, steps: np.ndarray, chance: object) -> np.ndarray:
         """Move some labels, mostly one step and mostly upwards, bouncing off the scale's ends."""
@@ -94,7 +101,14 @@ SKEWED = World(
 RARE = World("95% of drafts pass", prevalence=(0.05, 0.95), error=0.07)
 GRADED = World("five-point scale", FIVE_POINT, error=0.4)
 GRADED_MIX = World("five-point scale, runs and weights", FIVE_POINT, 0.3, 3, 0.1, heavy=0.25)
-WORLDS = (PLAIN, REPEATS, WEIGHTS, SKEWED, RARE, GRADED, GRADED_MIX)
+GROUPS = (
+    World("groups of four that mostly err together", group=4, alike=0.7),
+    World(
+        "groups of five that often err together, three runs", runs=3, flip=0.03, group=5, alike=0.5
+    ),
+    World("groups of four that err apart", group=4),
+)
+WORLDS = (PLAIN, REPEATS, WEIGHTS, SKEWED, RARE, GRADED, GRADED_MIX, *GROUPS)
 
 
 @cache
@@ -122,22 +136,25 @@ def truths(world: World) -> dict[str, float]:
 
 def _share(world: World, rng: np.random.Generator, rows: int, level: float = 0.95) -> Estimate:
     sample = world.draw(rng, rows)
-    return share(sample.hits(sample.judged), sample.weights, world.runs, level)
+    return share(sample.hits(sample.judged), sample.weights, world.runs, level, sample.groups)
 
 
 def _confusion(world: World, rng: np.random.Generator, rows: int) -> Confusion:
     sample = world.draw(rng, rows)
-    return bootstrap_confusion(sample.gold, sample.judged, sample.weights, rng=rng)
+    return bootstrap_confusion(
+        sample.gold, sample.judged, sample.weights, rng=rng, groups=sample.groups
+    )
 
 
 def _offset(world: World, rng: np.random.Generator, rows: int) -> Estimate:
     sample = world.draw(rng, rows)
-    return paired(sample.offsets, sample.weights).interval()
+    return paired(sample.offsets, sample.weights, groups=sample.groups).interval()
 
 
 def _difference(world: World, rng: np.random.Generator, rows: int) -> Estimate:
     sample = world.draw(rng, rows)
-    return paired(sample.hits(sample.judged - sample.rival), sample.weights).interval()
+    differences = sample.hits(sample.judged - sample.rival)
+    return paired(differences, sample.weights, groups=sample.groups).interval()
 
 
 def _alpha(world: World, rng: np.random.Generator, rows: int) -> Estimate:
@@ -156,7 +173,7 @@ INTERVALS: dict[str, tuple[Interval, tuple[World, ...]]] = {
     "Spearman": (lambda *given: _confusion(*given).spearman(), (RARE, GRADED, GRADED_MIX)),
     "Alpha": (_alpha, (PLAIN, RARE, GRADED)),
     "Mean offset": (_offset, (RARE, GRADED, GRADED_MIX)),
-    "Paired difference": (_difference, (PLAIN, REPEATS, WEIGHTS, SKEWED, RARE)),
+    "Paired difference": (_difference, (PLAIN, REPEATS, WEIGHTS, SKEWED, RARE, *GROUPS)),
     "Gap between shares": (_gap, (PLAIN, REPEATS)),
 }
 
@@ -220,11 +237,11 @@ CASES = [
     ),
     *(
         Case("Floor cleared", f"{w.name}; power 10 points above", partial(clears_floor, w))
-        for w in (PLAIN, REPEATS, WEIGHTS, SKEWED, RARE)
+        for w in (PLAIN, REPEATS, WEIGHTS, SKEWED, RARE, *GROUPS)
     ),
     *(
         Case("Floor failed", w.name, partial(fails_floor, w))
-        for w in (PLAIN, REPEATS, WEIGHTS, SKEWED, RARE)
+        for w in (PLAIN, REPEATS, WEIGHTS, SKEWED, RARE, *GROUPS)
     ),
     Case("Regression", "an equally good noisy judge, three criteria", partial(regresses, 0)),
     Case("Regression", "a 15-point drop, found on its criterion alone", partial(regresses, 0.15)),

@@ -8,8 +8,8 @@ import numpy as np
 from benchmarks.calibration.harness import Case, Measure, covers
 from judge_pipeline.decision.hypotheses import h2_conclusion
 from judge_pipeline.stats.estimate import Array
-from judge_pipeline.stats.kappa import bootstrap_confusion
-from judge_pipeline.stats.kappa_gap import kappa_gap, kappa_influence
+from judge_pipeline.stats.kappa import bootstrap_confusion, kappa_influence
+from judge_pipeline.stats.kappa_gap import kappa_gap
 from judge_pipeline.stats.odds import FEWEST_CAMPAIGNS, Variants, odds_ratio, top_pick_lift
 from judge_pipeline.stats.tracking import tracking
 

@@ -35,7 +35,8 @@ def study(
 def drafts_of(rows: int, **columns: Any) -> pd.DataFrame:
     """Holdout drafts of one stratum and weight, unless `columns` says otherwise."""
     usual = {"split": "holdout", "stratum": "all", "weight": 1.0, "value": 1.0}
-    return pd.DataFrame({"row_id": _ids(rows), **usual, "format": None, "source": None, **columns})
+    unknown = dict.fromkeys(["format", "source", "group"])
+    return pd.DataFrame({"row_id": _ids(rows), "text": _ids(rows), **usual, **unknown, **columns})
 
 
 def gold_of(truth: Mapping[str, np.ndarray], scale: Sequence[str] = BINARY) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """Each judge against the gold labels, by criterion and slice."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import isnan
 from typing import Any, NamedTuple
 
@@ -69,16 +70,17 @@ def confusion(
 def figures(part: Slice) -> Iterator[Figure]:
     """The metrics of one slice."""
     cells, weights, criterion = part.cells, part.weights, part.cells.panel.criterion
-    yield Figure("exact", share(cells.hits, weights, cells.runs), len(cells), NO_WEIGHT)
+    share_of = partial(share, weights=weights, runs=cells.runs, groups=cells.groups)
+    yield Figure("exact", share_of(cells.hits), len(cells), NO_WEIGHT)
     if criterion.ordered and len(criterion.scale) > 2:
         near = (cells.gold @ (steps_apart(len(criterion.scale)) <= 1) * cells.judged).sum(axis=1)
-        yield Figure("within_one", share(near, weights, cells.runs), len(cells), NO_WEIGHT)
+        yield Figure("within_one", share_of(near), len(cells), NO_WEIGHT)
     yield from _beyond_chance(part)
     yield from _among_valid_replies(cells, weights)
     if part.name == "all":
         commonest = cells.gold[:, cells.gold.sum(axis=0).argmax()]
-        yield Figure("invalid", share(cells.invalid, runs=cells.runs), len(cells), NO_WEIGHT)
-        yield Figure("baseline", share(commonest), len(cells), NO_WEIGHT)
+        yield Figure("invalid", share_of(cells.invalid), len(cells), NO_WEIGHT)
+        yield Figure("baseline", share_of(commonest, runs=1), len(cells), NO_WEIGHT)
 
 
 def _slices(cells: Cells) -> Iterator[Slice]:
@@ -110,21 +112,25 @@ def _among_valid_replies(cells: Cells, weights: Array) -> Iterator[Figure]:
     """An invalid reply is neither a flip, a pass nor a fail, so these metrics leave it out."""
     valid = cells.votes.sum(axis=1)
     steady = cells.votes.max(axis=1) == valid
-    yield _share_of("self_agreement", steady, weights * (valid > 1), 1, "no draft has two labels")
+    among, why_null = weights * (valid > 1), "no draft has two labels"
+    yield _share_of("self_agreement", steady, among, 1, cells.groups, why_null)
 
     criterion, answered = cells.panel.criterion, valid > 0
     gold, given = cells.gold[answered], cells.votes[answered] / valid[answered, None]
-    weights, passing = weights[answered], cells.panel.passing
+    weights, groups, passing = weights[answered], cells.groups[answered], cells.panel.passing
     for metric, side, verb in (("false_pass", passing, "fail"), ("false_fail", ~passing, "pass")):
         among, why_null = weights * (gold @ ~side), f"the gold labels {verb} no draft it answered"
-        yield _share_of(metric, given @ side, among, cells.runs, why_null)
+        yield _share_of(metric, given @ side, among, cells.runs, groups, why_null)
     if criterion.ordered:
-        offset = paired((given - gold) @ np.arange(len(criterion.scale)), weights)
+        offset = paired((given - gold) @ np.arange(len(criterion.scale)), weights, groups=groups)
         yield Figure("mean_offset", offset.interval(), offset.n, NO_ANSWER)
 
 
-def _share_of(metric: str, hits: Array, among: Array, runs: int, why_null: str) -> Figure:
-    return Figure(metric, share(hits.astype(float), among, runs), int((among > 0).sum()), why_null)
+def _share_of(
+    metric: str, hits: Array, among: Array, runs: int, groups: Array, why_null: str
+) -> Figure:
+    found = share(hits.astype(float), among, runs, groups=groups)
+    return Figure(metric, found, int((among > 0).sum()), why_null)
 
 
 def _row(part: Slice, figure: Figure) -> dict[str, Any]:

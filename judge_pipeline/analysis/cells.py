@@ -8,9 +8,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from judge_pipeline.sampling.units import unit_ids
 from judge_pipeline.stats.bootstrap import DRAWS
-from judge_pipeline.stats.estimate import Array
+from judge_pipeline.stats.estimate import Array, Estimate
 from judge_pipeline.stats.kappa import Confusion, bootstrap_confusion
+from judge_pipeline.stats.shares import share
 from judge_pipeline.study.rubric import Criterion
 from judge_pipeline.study.settings import Settings
 
@@ -123,6 +125,15 @@ class Cells:
         """Sampling and business weights, for holdout rows with or without the tiebreak's."""
         return self.panel.weights(self.rows)
 
+    @cached_property
+    def groups(self) -> Array:
+        """One number for the rows that are copies, or variants of one `group`."""
+        return self.column("unit")
+
+    def agreement(self, level: float = 0.95) -> Estimate:
+        """Exact agreement, unweighted."""
+        return share(self.hits, None, self.runs, level, self.groups)
+
     @property
     def partial(self) -> str | None:
         """A note if these cells leave out holdout rows, for want of labels or of judgments."""
@@ -133,13 +144,20 @@ class Cells:
         # A fixed seed makes each interval depend on its own rows alone.
         rng, ordered = np.random.default_rng(0), self.panel.criterion.ordered
         return bootstrap_confusion(
-            self.gold, self.judged, weights, rng=rng, ordered=ordered, draws=draws
+            self.gold,
+            self.judged,
+            weights,
+            rng=rng,
+            ordered=ordered,
+            draws=draws,
+            groups=self.groups,
         )
 
 
 def panels(settings: Settings, drafts: pd.DataFrame, gold_labels: pd.DataFrame) -> list[Panel]:
     """One panel for each judged criterion, in the order of the rubric."""
     drafts = drafts.sort_values("row_id", ignore_index=True)
+    drafts["unit"] = unit_ids(drafts)
     held_out = gold_labels[gold_labels["row_id"].isin(drafts["row_id"])]
     return [Panel(name, c, drafts, held_out) for name, c in settings.criteria.items()]
 
@@ -177,8 +195,8 @@ def shared_rows(first: Cells, second: Cells) -> tuple[Cells, Cells]:
     return first.where(pd.Index(ids).isin(other_ids)), second.where(pd.Index(other_ids).isin(ids))
 
 
-def weighted_total(parts: Sequence[Cells], values: Sequence[Array]) -> tuple[Array, Array]:
-    """One value and one weight per draft, whose weighted mean is the rubric's weighted total.
+def weighted_total(parts: Sequence[Cells], values: Sequence[Array]) -> tuple[Array, Array, Array]:
+    """Each draft's value, weight and group. Their weighted mean is the rubric's weighted total.
 
     `values` holds a figure for each row of each part. Folding the criteria into drafts keeps
     the draft as the unit, however its criteria go together.
@@ -190,4 +208,5 @@ def weighted_total(parts: Sequence[Cells], values: Sequence[Array]) -> tuple[Arr
             weights[cells.rows] += own
             sums[cells.rows] += own * value
     counted = weights > 0
-    return sums[counted] / weights[counted], weights[counted]
+    groups = parts[0].panel.drafts["unit"].to_numpy()
+    return sums[counted] / weights[counted], weights[counted], groups[counted]

@@ -45,8 +45,12 @@ def differences(first: Sequence[Cells], second: Sequence[Cells]) -> dict[str, Pa
     """One candidate's agreement minus another's, on each criterion and then on the total."""
     pairs = [shared_rows(*pair) for pair in zip(first, second, strict=True)]
     parts, gaps = [own for own, _ in pairs], [own.hits - other.hits for own, other in pairs]
-    found = {c.panel.name: paired(gap, c.weights) for c, gap in zip(parts, gaps, strict=True)}
-    return {**found, TOTAL: paired(*weighted_total(parts, gaps))}
+    found = {
+        c.panel.name: paired(gap, c.weights, groups=c.groups)
+        for c, gap in zip(parts, gaps, strict=True)
+    }
+    total, weights, groups = weighted_total(parts, gaps)
+    return {**found, TOTAL: paired(total, weights, groups=groups)}
 
 
 def direction(test: Paired, p_value: float) -> str:

@@ -76,7 +76,7 @@ def _against_raters(cells: Cells, ratings: pd.DataFrame) -> dict[str, Any]:
     counts = counts[shared]
     judge_rater = (cells.judged[shared] * counts).sum(axis=1) / counts.sum(axis=1)
     rater_rater = pairwise_agreement(counts)
-    test = paired(judge_rater - rater_rater)
+    test = paired(judge_rater - rater_rater, groups=cells.groups[shared])
     return {
         "judge_rater": judge_rater.mean(),
         "rater_rater": rater_rater.mean(),

@@ -9,7 +9,7 @@ from judge_pipeline.analysis.comparisons import LEVEL_WITHIN, direction, interva
 from judge_pipeline.stats.estimate import ONE_SIDED, Estimate
 from judge_pipeline.stats.multiple import holm
 from judge_pipeline.stats.paired import paired
-from judge_pipeline.stats.shares import gap, share
+from judge_pipeline.stats.shares import gap
 from judge_pipeline.study.settings import Settings
 from judge_pipeline.tables.agreement import REGRESSIONS
 
@@ -93,7 +93,7 @@ def frozen_changes(changes: list[Change]) -> list[dict[str, Any]]:
         for split in ("holdout", "challenge")
     ]
     pairs = [(split, after, before) for split, after, before in pairs if len(after)]
-    tests = [paired(after.hits - before.hits) for _, after, before in pairs]
+    tests = [paired(after.hits - before.hits, groups=after.groups) for _, after, before in pairs]
     p_values = holm([test.p_value for test in tests])
     return [
         {
@@ -139,4 +139,4 @@ def _fresh(change: Change, holdout_regressed: bool) -> dict[str, Any] | None:
 
 
 def _gap(after: Cells, before: Cells, level: float) -> Estimate:
-    return gap(*(share(cells.hits, runs=cells.runs, level=level) for cells in (after, before)))
+    return gap(after.agreement(level), before.agreement(level))

@@ -8,7 +8,7 @@ import pandas as pd
 
 from judge_pipeline.analysis.cells import Cells
 from judge_pipeline.analysis.comparisons import holdout_cells
-from judge_pipeline.stats.shares import gap, share
+from judge_pipeline.stats.shares import gap
 from judge_pipeline.study.settings import Settings
 from judge_pipeline.tables.agreement import SOURCE_STABILITY
 
@@ -29,7 +29,7 @@ def source_stability(
 
 def _across_sources(cells: Cells) -> dict[str, Any]:
     sources = cells.column("source")
-    shares = {s: share(cells.hits[sources == s], runs=cells.runs) for s in np.unique(sources)}
+    shares = {s: cells.where(sources == s).agreement() for s in np.unique(sources)}
     gaps = {(one, other): gap(shares[one], shares[other]) for one, other in permutations(shares, 2)}
     if not gaps:
         note = "the archive's `source` column does not name two sources among the holdout drafts"

@@ -37,7 +37,9 @@ def floors_of(settings: Settings, judged: Mapping[str, Sequence[Cells]]) -> pd.D
 
 def criterion_floor(cells: Cells) -> dict[str, Any]:
     """One row of `floors`. A judge that is not shown to beat chance cannot qualify."""
-    row = _standing(cells.hits, cells.weights, cells.runs, cells.panel.criterion.floor)
+    row = _standing(
+        cells.hits, cells.weights, cells.groups, cells.runs, cells.panel.criterion.floor
+    )
     kappa = cells.confusion(cells.weights).kappa()
     doubt = None if kappa.low > 0 else _doubt(cells, kappa)
     if doubt and row["state"] in QUALIFIED:
@@ -69,8 +71,8 @@ def worst(states: Iterable[str | None]) -> str:
 
 
 def _total(parts: Sequence[Cells], floor: float | None) -> dict[str, Any]:
-    hits, weights = weighted_total(parts, [cells.hits for cells in parts])
-    row = _standing(hits, weights, sum(cells.runs for cells in parts), floor)
+    hits, weights, groups = weighted_total(parts, [cells.hits for cells in parts])
+    row = _standing(hits, weights, groups, sum(cells.runs for cells in parts), floor)
     missing = [cells.panel.name for cells in parts if not len(cells)]
     notes = [
         "no floor is set on the total" if floor is None else None,
@@ -81,14 +83,16 @@ def _total(parts: Sequence[Cells], floor: float | None) -> dict[str, Any]:
     return {"candidate": parts[0].candidate, "criterion": TOTAL, **row, "note": note}
 
 
-def _standing(hits: Array, weights: Array, runs: int, floor: float | None) -> dict[str, Any]:
-    found = share(hits, weights, runs, ONE_SIDED)
+def _standing(
+    hits: Array, weights: Array, groups: Array, runs: int, floor: float | None
+) -> dict[str, Any]:
+    found = share(hits, weights, runs, ONE_SIDED, groups)
     row = {"estimate": found.estimate, "bound": found.low, "upper_bound": found.high}
     if floor is None:
         return {**row, "n": len(hits)}
     state, more = state_against(floor, found), None
     if state == "provisional" and _is_beyond_a_tie(found.estimate, floor):
-        design_effect = len(hits) / effective_rows(hits, weights, runs)
+        design_effect = len(hits) / effective_rows(hits, weights, runs, groups)
         more = max((rows_to_clear(floor, found.estimate, design_effect) or 0) - len(hits), 1)
     return {**row, "n": len(hits), "floor": floor, "state": state, "more_labels": more}
 

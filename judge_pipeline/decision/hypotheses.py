@@ -11,7 +11,8 @@ from judge_pipeline.analysis.outcome_validation import Published, too_few_campai
 from judge_pipeline.analysis.probe_replies import label_steps
 from judge_pipeline.stats.bootstrap import ratio
 from judge_pipeline.stats.estimate import Array, Estimate
-from judge_pipeline.stats.kappa_gap import kappa_gap, kappa_influence
+from judge_pipeline.stats.kappa import kappa_influence
+from judge_pipeline.stats.kappa_gap import kappa_gap
 from judge_pipeline.stats.tracking import Tracking, tracking
 from judge_pipeline.study.settings import Settings
 from judge_pipeline.tables.protocol import HUMANS, HYPOTHESES

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-import numpy as np
+import pandas as pd
 
 from judge_pipeline.report.results import Results, Row
+from judge_pipeline.sampling.units import unit_ids
 from judge_pipeline.stats.estimate import Estimate
 from judge_pipeline.stats.shares import share
 
@@ -34,13 +35,13 @@ def workload(results: Results) -> Workload | None:
     """None unless a judge is selected and may decide some criterion alone."""
     if not results.rows("scorecard", selected=True, use="automate"):
         return None
-    drafts = results.query("routes")
-    if not drafts:
+    drafts = pd.DataFrame(results.query("routes"))
+    if drafts.empty:
         return None
-    columns = {name: np.array([draft[name] for draft in drafts]) for name in drafts[0]}
+    weights, runs, groups = drafts["weight"].to_numpy(), drafts["runs"].max(), unit_ids(drafts)
 
     def monthly(name: str) -> Estimate:
-        found = share(columns[name], columns["weight"], int(columns["runs"].max()))
+        found = share(drafts[name].to_numpy(), weights, runs, groups=groups)
         return Estimate(*(part * results.study["monthly_rows"] for part in found))
 
     return Workload(monthly("saved"), monthly("bad_passed"), monthly("good_returned"), len(drafts))

@@ -13,6 +13,7 @@ from judge_pipeline.stats.bootstrap import (
     steps_apart,
 )
 from judge_pipeline.stats.estimate import UNKNOWN, Array, Estimate
+from judge_pipeline.stats.groups import design_effect
 
 
 class Confusion(NamedTuple):
@@ -53,6 +54,17 @@ class Confusion(NamedTuple):
         return np.einsum("dgj->dg", self.tables), np.einsum("dgj->dj", self.tables)
 
 
+def kappa_influence(gold: Array, judged: Array, kappa: float) -> Array:
+    """How each row pulls on Cohen's kappa, up to a common factor; 0 for an unanswered row."""
+    answered = judged.sum(axis=1)
+    gold = gold * answered[:, None]
+    gold_margin, judged_margin = (part.sum(axis=0) / answered.sum() for part in (gold, judged))
+    by_chance = gold @ judged_margin + judged @ gold_margin
+    pull = (gold * judged).sum(axis=1) / np.where(answered, answered, 1) - (1 - kappa) * by_chance
+    centred: Array = pull - answered * pull.sum() / answered.sum()
+    return centred
+
+
 def bootstrap_confusion(
     gold: Array,
     judged: Array,
@@ -61,13 +73,19 @@ def bootstrap_confusion(
     rng: np.random.Generator,
     ordered: bool = True,
     draws: int = DRAWS,
+    groups: Array | None = None,
 ) -> Confusion:
     """Resample rows. `gold` and `judged` are rows by labels: each label's share of the row."""
     labels = gold.shape[1]
     answered = np.where(judged.any(axis=1), 1.0 if weights is None else weights, 0)
     patterns = distinct(np.hstack([gold, judged]), answered)
-    gold, judged = patterns.rows[:, :labels], patterns.rows[:, labels:]
-    if np.count_nonzero(gold.any(axis=0)) < 2:
+    if np.count_nonzero(patterns.rows[:, :labels].any(axis=0)) < 2:
         return Confusion(np.empty((0, labels, labels)))
-    tables = resample(gold[:, :, None] * judged[:, None, :], patterns, ordered, rng, draws)
+    pairs = patterns.rows[:, :labels, None] * patterns.rows[:, None, labels:]
+    if groups is not None:
+        observed = np.einsum("p,pgj->gj", patterns.weight, pairs)
+        kappa = Confusion(np.stack([observed / observed.sum()] * 2)).kappa().estimate
+        widening = design_effect(kappa_influence(gold, judged, kappa), answered, groups)
+        patterns = patterns._replace(squares=patterns.squares * widening)
+    tables = resample(pairs, patterns, ordered, rng, draws)
     return Confusion(tables / np.einsum("dgj->d", tables)[:, None, None])

@@ -8,17 +8,6 @@ import numpy as np
 from judge_pipeline.stats.estimate import Array, Estimate
 
 
-def kappa_influence(gold: Array, judged: Array, kappa: float) -> Array:
-    """How each row pulls on Cohen's kappa, up to a common factor; 0 for an unanswered row."""
-    answered = judged.sum(axis=1)
-    gold = gold * answered[:, None]
-    gold_margin, judged_margin = (part.sum(axis=0) / answered.sum() for part in (gold, judged))
-    by_chance = gold @ judged_margin + judged @ gold_margin
-    pull = (gold * judged).sum(axis=1) / np.where(answered, answered, 1) - (1 - kappa) * by_chance
-    centred: Array = pull - answered * pull.sum() / answered.sum()
-    return centred
-
-
 def kappa_gap(kappas: Sequence[Estimate], influences: Array, favoured: Array) -> Estimate:
     """The mean kappa of the `favoured` criteria less that of the others.
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from judge_pipeline.stats.estimate import UNKNOWN, Array, Estimate, critical_value
+from judge_pipeline.stats.groups import design_effect
 
 HALVINGS = 40
 
@@ -22,6 +23,7 @@ class Paired(NamedTuple):
     ups: float
     downs: float
     step: float
+    design_effect: float = 1
 
     @property
     def estimate(self) -> float:
@@ -30,25 +32,28 @@ class Paired(NamedTuple):
     @property
     def p_value(self) -> float:
         """Two-sided, against a mean of zero; 1 when no pair differs."""
-        moved = self.ups + self.downs
-        return erfc(abs(self.ups - self.downs) / sqrt(2 * moved)) if moved else 1.0
+        variance = (self.ups + self.downs) * self.design_effect
+        return erfc(abs(self.ups - self.downs) / sqrt(2 * variance)) if variance else 1.0
 
     def interval(self, level: float = 0.95) -> Estimate:
         """The estimate with its interval, which never has zero width."""
         if not self.n:
             return UNKNOWN
-        z = critical_value(level)
+        z = critical_value(level) * sqrt(self.design_effect)
         low = -self.step * _upper_end(self.downs, self.ups, self.n, z)
         high = self.step * _upper_end(self.ups, self.downs, self.n, z)
         return Estimate(self.estimate, min(low, self.estimate), max(high, self.estimate))
 
 
-def paired(differences: Array, weights: Array | None = None, span: float = 1) -> Paired:
+def paired(
+    differences: Array, weights: Array | None = None, span: float = 1, groups: Array | None = None
+) -> Paired:
     """Summarise one difference per row. `span` is the size of a whole change in one row."""
-    if weights is not None:
-        if not weights.sum() > 0:
-            return Paired(0, 0, 0, span)
-        differences = differences * weights / weights.mean()
+    weights = np.ones(len(differences)) if weights is None else weights
+    if not weights.sum() > 0:
+        return Paired(0, 0, 0, span)
+    widening = design_effect(differences, weights, groups)
+    differences = differences * weights / weights.mean()
     rise = float(np.maximum(differences, 0).sum())
     fall = float(np.maximum(-differences, 0).sum())
     squares = float(np.square(differences, dtype=float).sum())
@@ -56,7 +61,7 @@ def paired(differences: Array, weights: Array | None = None, span: float = 1) ->
     step = (squares + span**2 / 2) / (rise + fall + span / 2)
     if squares:
         step = max(step, squares / (rise + fall))
-    return Paired(len(differences), rise / step, fall / step, step)
+    return Paired(len(differences), rise / step, fall / step, step, widening)
 
 
 def _upper_end(ups: float, downs: float, n: int, z: float) -> float:

@@ -1,10 +1,11 @@
-"""Shares of rows, allowing for weights and for repeated runs."""
+"""Shares of rows, allowing for weights, repeated runs and groups."""
 
 from math import hypot, sqrt
 
 import numpy as np
 
 from judge_pipeline.stats.estimate import UNKNOWN, Array, Estimate, critical_value
+from judge_pipeline.stats.groups import design_effect
 
 
 def wilson(estimate: float, n: float, level: float = 0.95) -> Estimate:
@@ -17,20 +18,25 @@ def wilson(estimate: float, n: float, level: float = 0.95) -> Estimate:
 
 
 def share(
-    hits: Array, weights: Array | None = None, runs: int = 1, level: float = 0.95
+    hits: Array,
+    weights: Array | None = None,
+    runs: int = 1,
+    level: float = 0.95,
+    groups: Array | None = None,
 ) -> Estimate:
     """The weighted mean of `hits`: for each row, the part of its `runs` runs that hit."""
     weights = np.ones(len(hits)) if weights is None else weights
     if not weights.sum() > 0:
         return UNKNOWN
-    return wilson(_mean(hits, weights), effective_rows(hits, weights, runs), level)
+    return wilson(_mean(hits, weights), effective_rows(hits, weights, runs, groups), level)
 
 
-def effective_rows(hits: Array, weights: Array, runs: int) -> float:
+def effective_rows(hits: Array, weights: Array, runs: int, groups: Array | None = None) -> float:
     """How many independent, equally weighted rows would be as informative as these.
 
     The smaller of Kish's (1965) figure and the linearised one, and at most `runs` times the
-    weights' own effective size. It falls below that size when the misses are on heavy rows.
+    weights' own effective size. It falls below that size when the misses are on heavy rows,
+    or gather in some of the `groups`.
     """
     parts = weights / weights.sum()
     rows = 1 / float(parts @ parts)
@@ -42,7 +48,7 @@ def effective_rows(hits: Array, weights: Array, runs: int) -> float:
     variance = max(parts @ squares, rows * pulls**2 @ squares)
     # One imagined miss in every run keeps a few stray flips from passing for independent runs.
     gain = (rows * mean * (1 - mean) + 1) / (rows * variance + 1)
-    return rows * min(float(gain), runs)
+    return rows * min(float(gain), runs) / design_effect(hits, weights, groups)
 
 
 def _mean(hits: Array, weights: Array) -> float:

@@ -120,7 +120,11 @@ class ProbedStudy:
 
     def _drafts(self):
         return DRAFTS.frame(
-            {"row_id": f"d{row}", "text": "x" * length, "author": " ours" if own else None}
+            {
+                "row_id": f"d{row}",
+                "text": str(row).zfill(length),
+                "author": " ours" if own else None,
+            }
             | {"split": "holdout", "stratum": "all", "weight": 1.0, "value": 1.0}
             for row, (length, own) in enumerate(zip(self.lengths, self.is_own, strict=True))
         )

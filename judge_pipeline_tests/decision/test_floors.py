@@ -61,3 +61,17 @@ def test_a_criterion_without_labels_is_not_shown():
     labels = gold(300).query("criterion == 'clarity'")
     table = floors(SETTINGS, drafts_of(300), labels, judgments(300, a=(1, 1)))
     assert table["state"].tolist() == ["cleared", "not_shown", None]
+
+
+@pytest.mark.parametrize("column", ["group", "text"])
+def test_misses_that_gather_in_a_few_groups_of_variants_or_copies_clear_nothing(column):
+    rows = np.arange(300)
+    labels, judged = gold_of({"c": rows % 2}), judgments_of("a", {"c": rows % 2 ^ (rows < 45)})
+    alike = drafts_of(300, **{column: [f"brief {row // 5}" for row in rows]})
+    apart, together = (
+        floors(study({"c": {}}, ["a"]), drafts, labels, judged)
+        for drafts in (drafts_of(300), alike)
+    )
+    assert (apart["state"][0], together["state"][0]) == ("cleared", "provisional")
+    as_sixty_drafts = proportion_confint(51, 60, 0.1, "wilson")[0]
+    assert together["bound"].tolist() == pytest.approx([as_sixty_drafts] * 2, abs=0.005)

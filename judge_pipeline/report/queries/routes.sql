@@ -28,10 +28,10 @@ WITH rubric AS (
     GROUP BY row_id, weight, run_index
     HAVING count(good) = count(*)
 )
-SELECT weight, count(*) AS runs,
+SELECT row_id, text, "group", runs.weight, count(*) AS runs,
     avg((sent_back OR (let_through AND alone))::INTEGER) AS saved,
     avg(let_through::INTEGER * (1 - good)) AS bad_passed,
     avg(sent_back::INTEGER * good) AS good_returned
-FROM runs
-GROUP BY row_id, weight
+FROM runs JOIN (FROM drafts SEMI JOIN latest_round USING (round)) USING (row_id)
+GROUP BY ALL
 ORDER BY row_id
