@@ -19,7 +19,7 @@ SETTINGS = {
     "price": {"input": 0, "output": 0},
     "concurrency": 16,
     "timeout": 1800,
-    "params": {"max_tokens": 300},
+    "params": {"max_tokens": 512},
 }
 
 
