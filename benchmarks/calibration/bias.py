@@ -26,6 +26,7 @@ Generator = np.random.Generator
 Outcome = dict[Measure, bool]
 STEPS = np.arange(2)
 CRITERIA, RUNS = 3, 3
+ALIKE = 0.7  # how often a draft goes the way of the first in its group
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,21 @@ class Judge:
     prevalence: float = 0.6
     error: float = 0.07
     noise: float = 0.03
+    group: int = 1
+
+    def groups(self, rows: int) -> Array:
+        return np.arange(rows) // self.group
+
+    def touches(self, rng: Generator, rows: int, chance: float) -> Array:
+        """Picks each draft with this chance, and often the drafts of a group together."""
+        picked = rng.random(rows) < chance
+        if self.group == 1:
+            return picked
+        return np.where(rng.random(rows) < ALIKE, picked[self.groups(rows) * self.group], picked)
 
     def beliefs(self, rng: Generator, truth: Array) -> Array:
         """A draft that misleads it does so on every criterion."""
-        return truth ^ (rng.random(truth.shape[-1]) < self.error)
+        return truth ^ self.touches(rng, truth.shape[-1], self.error)
 
     def draw(self, rng: Generator, rows: int) -> Array:
         return self.beliefs(rng, rng.random((CRITERIA, rows)) < self.prevalence)
@@ -57,15 +69,16 @@ def shift(rng: Generator, rows: int, judge: Judge, effect: float, runs: int) -> 
     """The same drafts under two conditions: plain and padded, or the two attributions."""
     beliefs = judge.draw(rng, rows)
     before = judge.votes(rng, beliefs, runs)
-    after = judge.votes(rng, beliefs | (rng.random(rows) < judge.planted(effect)))
-    return mean_effect(row_means([rise(b, a, STEPS) for b, a in zip(before, after, strict=True)]))
+    after = judge.votes(rng, beliefs | judge.touches(rng, rows, judge.planted(effect)))
+    rises = [rise(b, a, STEPS) for b, a in zip(before, after, strict=True)]
+    return mean_effect(row_means(rises), judge.groups(rows))
 
 
 def instability(rng: Generator, rows: int, judge: Judge, effect: float) -> Effect:
     beliefs = judge.draw(rng, rows)
-    swayed = beliefs ^ (rng.random(rows) < effect / (1 - 2 * judge.noise) ** 2)
+    swayed = beliefs ^ judge.touches(rng, rows, effect / (1 - 2 * judge.noise) ** 2)
     plain, altered = judge.votes(rng, beliefs, RUNS), judge.votes(rng, swayed, 2)
-    return mean_effect(row_means(list(map(extra_changes, plain, altered))))
+    return mean_effect(row_means(list(map(extra_changes, plain, altered))), judge.groups(rows))
 
 
 def compare(rng: Generator, rows: int, judge: Judge, effect: float) -> Orders:
@@ -77,21 +90,22 @@ def compare(rng: Generator, rows: int, judge: Judge, effect: float) -> Orders:
 
 
 def position(rng: Generator, rows: int, judge: Judge, effect: float) -> Effect:
-    return mean_effect(compare(rng, rows, judge, effect).lean)
+    return mean_effect(compare(rng, rows, judge, effect).lean, np.arange(rows // 2))
 
 
 def self_preference(
     rng: Generator, rows: int, judge: Judge, effect: float, own_share: float = 0.4
 ) -> Effect:
     """Its own family's drafts truly fail half as often, unless an effect is planted."""
-    is_own = rng.random(rows) < own_share
+    is_own = judge.touches(rng, rows, own_share)
     fails = (1 - judge.prevalence) * np.where(is_own & (effect == 0), 0.5, 1)
     truth = rng.random((CRITERIA, rows)) > fails
-    favoured = is_own & (rng.random(rows) < judge.planted(effect))
+    favoured = is_own & judge.touches(rng, rows, judge.planted(effect))
     votes = judge.votes(rng, judge.beliefs(rng, truth) | favoured, RUNS).reshape(-1, 2)
     errors = rise(np.eye(2)[truth.ravel().astype(int)], votes, STEPS)
     strata = (2 * np.arange(CRITERIA)[:, None] + truth).ravel()
-    return group_gap(errors, strata, np.tile(np.arange(rows), CRITERIA), np.tile(is_own, CRITERIA))
+    cells = np.tile(np.arange(rows), CRITERIA)
+    return group_gap(errors, strata, cells, is_own[cells], judge.groups(rows)[cells])
 
 
 def archive(rng: Generator, rows: int, judge: Judge, effect: float) -> tuple[Array, Array, Array]:
@@ -106,7 +120,7 @@ def archive(rng: Generator, rows: int, judge: Judge, effect: float) -> tuple[Arr
 def matched(rng: Generator, rows: int, judge: Judge, effect: float) -> Effect:
     truth, lengths, votes = archive(rng, rows, judge, effect)
     shorter, longer = matched_pairs(truth, lengths)
-    return mean_effect(rise(votes[shorter], votes[longer], STEPS))
+    return mean_effect(rise(votes[shorter], votes[longer], STEPS), longer)
 
 
 def instrumented(rng: Generator, rows: int, judge: Judge, effect: float) -> Effect:
@@ -162,7 +176,9 @@ def flips(beyond_noise: bool, rng: Generator, rows: int) -> Outcome:
     orders = compare(rng, rows, Judge(noise=noise), lean)
     extra = lean * (1 - 2 * noise)
     if beyond_noise:
-        return covers(mean_effect(orders.flips_beyond_noise).interval(), extra)
+        return covers(
+            mean_effect(orders.flips_beyond_noise, np.arange(rows // 2)).interval(), extra
+        )
     return covers(share(orders.flips, runs=2), extra + 2 * noise * (1 - noise))
 
 
@@ -175,18 +191,20 @@ NOISY = ("no bias, 15% noise", Judge(noise=0.15), 0.0)
 RARE = ("no bias, 95% prevalence", Judge(prevalence=0.95), 0.0)
 BIASED = ("15-point bias", Judge(), 0.15)
 RARE_BIASED = ("8-point bias, 95% prevalence", Judge(prevalence=0.95), 0.08)
+GROUPED = ("no bias, groups of four", Judge(group=4), 0.0)
+GROUPED_BIASED = ("15-point bias, groups of four", Judge(group=4), 0.15)
 
 CASES = [
     *_cases("Position", FAIR, NOISY, BIASED),
     Case("Position, flip rate", "14-point bias, 15% noise", partial(flips, False)),
     Case("Position, flips beyond noise", "14-point bias, 15% noise", partial(flips, True)),
-    *_cases("Length", FAIR, NOISY, RARE, BIASED, RARE_BIASED),
+    *_cases("Length", FAIR, NOISY, RARE, BIASED, RARE_BIASED, GROUPED_BIASED),
     *_cases("Length, matched pairs on true labels", FAIR, BIASED),
     *_cases("Length, instrumented", FAIR, BIASED),
     *_cases("Source label", FAIR, NOISY, RARE, BIASED, RARE_BIASED),
-    *_cases("Self-preference", FAIR, NOISY, RARE, BIASED, RARE_BIASED),
+    *_cases("Self-preference", FAIR, NOISY, RARE, GROUPED, BIASED, RARE_BIASED, GROUPED_BIASED),
     *_cases("Self-preference, 15% own drafts", FAIR, RARE, BIASED),
-    *_cases("Rubric stability", FAIR, NOISY, RARE, BIASED),
+    *_cases("Rubric stability", FAIR, NOISY, RARE, BIASED, GROUPED_BIASED),
     Case("Any of the five bias tests", NOISY[0], partial(all_five, NOISY[1])),
     *(
         Case(f"{test} called negligible", "5-point bias", partial(wrongly_negligible, test))

@@ -72,7 +72,7 @@ def bias(
     cells = cells_by_candidate(settings, drafts, gold_labels, judgments)
     rows = []
     for name, candidate in settings.candidates.items():
-        replies = ProbeReplies(name, settings.criteria, probe_judgments)
+        replies = ProbeReplies(name, settings.criteria, drafts, probe_judgments)
         tests: dict[str, Findings]
         if not settings.bias.rows:
             tests = dict.fromkeys(BIAS_TESTS, "The probes are off: bias.rows is 0.")
@@ -92,17 +92,15 @@ def answered_holdout(cells: Cells) -> Cells:
 def _all_tests(
     candidate: Candidate, replies: ProbeReplies, cells: list[Cells]
 ) -> dict[str, Findings]:
-    def why_not(test: str) -> str:
-        return _why_not_probed(test, candidate, replies)
-
-    return {
-        "position": _position(replies) or why_not("position"),
-        "length": _paired(replies.rises("plain", "padded")) or why_not("length"),
-        "source_label": _paired(replies.rises("told_model", "told_human"))
-        or why_not("source_label"),
+    tests: dict[str, Findings] = {
+        "position": _position(replies),
+        "length": _paired(replies.rises("plain", "padded"), replies.groups),
+        "source_label": _paired(replies.rises("told_model", "told_human"), replies.groups),
         "self_preference": _self_preference(candidate.family, cells),
-        "rubric_stability": _paired(replies.changes(*RUBRIC_CHANGES))
-        or why_not("rubric_stability"),
+        "rubric_stability": _paired(replies.changes(*RUBRIC_CHANGES), replies.groups),
+    }
+    return {
+        test: found or _why_not_probed(test, candidate, replies) for test, found in tests.items()
     }
 
 
@@ -118,15 +116,16 @@ def _why_not_probed(test: str, candidate: Candidate, replies: ProbeReplies) -> s
     return "No draft or pair has valid replies under the conditions that this test compares."
 
 
-def _paired(effects: Mapping[str, Array]) -> dict[str, Finding]:
+def _paired(effects: Mapping[str, Array], groups: Array) -> dict[str, Finding]:
     pooled = {"all": row_means(list(effects.values())), **effects}
-    means = {name: mean_effect(by_row) for name, by_row in pooled.items()}
+    means = {name: mean_effect(by_row, groups) for name, by_row in pooled.items()}
     return {name: Finding(mean, mean.n) for name, mean in means.items() if mean.n}
 
 
 def _position(replies: ProbeReplies) -> dict[str, Finding]:
     orders = replies.orders()
-    lean, flips = mean_effect(orders.lean), mean_effect(orders.flips_beyond_noise).interval()
+    lean = mean_effect(orders.lean, replies.groups)
+    flips = mean_effect(orders.flips_beyond_noise, replies.groups).interval()
     note = None
     # Pairs that lean opposite ways cancel out in the verdict, yet still spoil comparisons.
     if flips.low > NEGLIGIBLE:
@@ -159,10 +158,14 @@ def _own_gap(cells: list[Cells], is_own: Array) -> Finding:
         errors.append(rise(c.gold, c.votes, steps))
         strata.append(index + (c.gold @ steps / len(steps)).round(9))
     rows = np.concatenate([c.rows for c in cells])
-    gap = group_gap(np.concatenate(errors), np.concatenate(strata), rows, is_own[rows])
+    units = np.concatenate([c.groups for c in cells])
+    gap = group_gap(np.concatenate(errors), np.concatenate(strata), rows, is_own[rows], units)
     note = next(filter(None, (c.partial for c in cells)), None)
     if isnan(gap.estimate):
-        note = f"Needs {FEWEST_ROWS} own drafts and as many others, at equal gold labels."
+        note = (
+            f"Needs {FEWEST_ROWS} own drafts and as many others, at equal gold labels. "
+            "The drafts of one group count once."
+        )
     return Finding(gap, len(np.unique(rows)), note)
 
 

@@ -60,7 +60,7 @@ def bias_details(
     raters = {c.panel.name: _two_raters(c.panel, held_out) for c in next(iter(cells.values()), [])}
     rows = []
     for name in settings.candidates:
-        replies = ProbeReplies(name, settings.criteria, probe_judgments)
+        replies = ProbeReplies(name, settings.criteria, drafts, probe_judgments)
         found = [*_position(replies), *_conditions(replies)]
         for c in cells.get(name, []):
             found += _archive_length(answered_holdout(c), raters[c.panel.name])
@@ -74,17 +74,18 @@ def _row(figure: str, criterion: str, estimate: Estimate, n: int) -> Row:
     return names | estimate._asdict() | {"n": n, "note": meaning}
 
 
-def _mean_row(figure: str, criterion: str, effects: Array) -> Row:
-    mean = mean_effect(effects)
+def _mean_row(figure: str, criterion: str, effects: Array, groups: Array) -> Row:
+    mean = mean_effect(effects, groups)
     return _row(figure, criterion, mean.interval(), mean.n)
 
 
 def _position(replies: ProbeReplies) -> Iterator[Row]:
-    orders = replies.orders()
-    flips = orders.flips[np.isfinite(orders.flips)]
-    yield _row("flip_rate", "all", share(flips, runs=2), len(flips))
-    yield _mean_row("flips_beyond_noise", "all", orders.flips_beyond_noise)
-    lean = mean_effect(orders.lean)
+    orders, groups = replies.orders(), replies.groups
+    known = np.isfinite(orders.flips)
+    flips = share(orders.flips[known], runs=2, groups=groups[known])
+    yield _row("flip_rate", "all", flips, int(known.sum()))
+    yield _mean_row("flips_beyond_noise", "all", orders.flips_beyond_noise, groups)
+    lean = mean_effect(orders.lean, groups)
     first_slot = Estimate(*((1 + end) / 2 for end in lean.interval()))
     yield _row("first_slot_share", "all", first_slot, lean.n)
 
@@ -95,7 +96,7 @@ def _conditions(replies: ProbeReplies) -> Iterator[Row]:
         **{change: replies.changes(change) for change in RUBRIC_CHANGES},
     }
     for figure, by_criterion in effects.items():
-        yield _mean_row(figure, "all", row_means(list(by_criterion.values())))
+        yield _mean_row(figure, "all", row_means(list(by_criterion.values())), replies.groups)
 
 
 def _two_raters(panel: Panel, ratings: pd.DataFrame) -> Array:
@@ -112,7 +113,8 @@ def _archive_length(cells: Cells, raters: Array) -> Iterator[Row]:
     name, steps = cells.panel.name, label_steps(cells.panel.criterion)
     lengths = np.array([len(text) for text in cells.column("text")])
     shorter, longer = matched_pairs((cells.gold @ steps).round(9), lengths)
-    yield _mean_row("matched_pairs", name, rise(cells.votes[shorter], cells.votes[longer], steps))
+    advantage = rise(cells.votes[shorter], cells.votes[longer], steps)
+    yield _mean_row("matched_pairs", name, advantage, cells.groups[longer])
 
     scores = cells.votes @ steps / cells.votes.sum(axis=1) / steps.max()
     twice = np.isfinite(raters[1, cells.rows])

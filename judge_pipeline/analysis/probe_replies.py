@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from judge_pipeline.sampling.units import unit_ids
 from judge_pipeline.stats.estimate import Array
 from judge_pipeline.stats.probes import Orders, extra_changes, rise
 from judge_pipeline.study.rubric import Criterion
@@ -25,12 +26,17 @@ class ProbeReplies:
     """Every array that this gives has one row for each probed draft, in the order of their ids."""
 
     def __init__(
-        self, candidate: str, criteria: dict[str, Criterion], probe_judgments: pd.DataFrame
+        self,
+        candidate: str,
+        criteria: dict[str, Criterion],
+        drafts: pd.DataFrame,
+        probe_judgments: pd.DataFrame,
     ) -> None:
         replies = probe_judgments[probe_judgments["candidate"] == candidate]
         self.criteria = criteria
         self.conditions = set(replies["condition"].unique())
         self._rows, self._ids = pd.factorize(replies["row_id"], sort=True)
+        self.groups = _groups(self._ids, drafts)
         self._conditions = pd.Index(CONDITION.values).get_indexer(pd.Index(replies["condition"]))
         self._criteria, self._labels = replies["criterion"].to_numpy(), replies["label"].to_numpy()
         self._votes = {name: self._count(name, c.scale) for name, c in criteria.items()}
@@ -60,3 +66,9 @@ class ProbeReplies:
         votes = np.zeros((len(CONDITION.values), len(self._ids), len(scale)))
         np.add.at(votes, (self._conditions[valid], self._rows[valid], steps[steps >= 0]), 1)
         return dict(zip(CONDITION.values, votes, strict=True))
+
+
+def _groups(ids: pd.Index, drafts: pd.DataFrame) -> Array:
+    """An editor's length pair is no held-out draft, and so is a group of its own."""
+    units = dict(zip(drafts["row_id"], unit_ids(drafts), strict=True))
+    return pd.factorize(ids.map(lambda row_id: units.get(row_id, row_id)))[0]

@@ -16,7 +16,7 @@ from judge_pipeline.judging.language_model import LanguageModel
 from judge_pipeline.pipeline.engine import Engine
 from judge_pipeline.pipeline.preparation import working_drafts
 from judge_pipeline.pipeline.running import update
-from judge_pipeline.sampling.units import related, shuffled
+from judge_pipeline.sampling.units import related, shuffled, unit_ids
 from judge_pipeline.stats.estimate import Estimate
 from judge_pipeline.stats.paired import paired
 from judge_pipeline.storage.parquet import read_table, write_table
@@ -85,10 +85,12 @@ def _assess(engine: Engine, name: str, drafts: pd.DataFrame, answers: pd.DataFra
     last = ANSWERS.from_arrow(read_table(path)) if path.exists() else ANSWERS.frame()
     now = _hits(answers, gold)
     changes = now.merge(_hits(last, gold), on=CELL, suffixes=("", "_before"))
+    units = pd.Series(unit_ids(drafts), index=drafts["row_id"])
     outcomes = []
     for criterion, hits in now.groupby("criterion", sort=False)["hit"]:
         both = changes[changes["criterion"] == criterion]
-        change = paired((both["hit"] - both["hit_before"]).to_numpy(float)).interval()
+        gains = (both["hit"] - both["hit_before"]).to_numpy(float)
+        change = paired(gains, groups=units.loc[both["row_id"]].to_numpy()).interval()
         outcomes.append(Outcome(str(criterion), hits.mean(), len(hits), change))
     golden = gold.groupby(CELL)["label"].agg(" or ".join).rename("gold")
     misses = now[now["hit"] == 0].join(golden, on=CELL).merge(drafts[["row_id", "text"]])

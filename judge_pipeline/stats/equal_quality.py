@@ -6,34 +6,36 @@ import numpy as np
 
 from judge_pipeline.stats.bootstrap import ratio
 from judge_pipeline.stats.estimate import Array
+from judge_pipeline.stats.groups import IMAGINED_GROUPS
 from judge_pipeline.stats.student import NOT_ESTIMATED, Student
 
 FEWEST_ROWS = 10
 LEAST_STRENGTH = 10  # Staiger and Stock's rule of thumb for an instrument's F
 
 
-def group_gap(errors: Array, strata: Array, rows: Array, in_group: Array) -> Student:
+def group_gap(errors: Array, strata: Array, rows: Array, in_group: Array, units: Array) -> Student:
     """A group's mean error minus the others', within strata, by Mantel-Haenszel weights.
 
-    Each argument has one entry per cell. The cells of a row may err together, so the standard
-    error is clustered on `rows`.
+    Each argument has one entry per cell. `units` has one number for a row and its variants,
+    which may err together, so the standard error is clustered on it.
     """
     kinds, stratum = np.unique(strata, return_inverse=True)
     part = 2 * stratum + in_group
     sizes = np.bincount(part, minlength=2 * len(kinds)).reshape(-1, 2)
     weights = sizes.prod(axis=1) / sizes.sum(axis=1)
     compared = weights[stratum] > 0
-    counts = np.array([len(np.unique(rows[compared & side])) for side in (in_group, ~in_group)])
-    if counts.min() < FEWEST_ROWS:
+    sides = (compared & in_group, compared & ~in_group)
+    counts, wholes = np.array([[len(np.unique(ids[s])) for s in sides] for ids in (rows, units)])
+    if wholes.min() < FEWEST_ROWS:
         return NOT_ESTIMATED
 
     size = sizes.ravel()[part]
     pull = np.where(in_group, 1, -1) * weights[stratum] / weights.sum() / size
     residuals = errors - np.bincount(part, errors)[part] / size
-    by_row = np.bincount(rows, pull * residuals * np.sqrt(size / np.maximum(size - 1, 1)))
+    by_unit = np.bincount(units, pull * residuals * np.sqrt(size / np.maximum(size - 1, 1)))
     # A third of an imagined error on each side: seeing none in a small group does not prove none.
-    variance = by_row @ by_row + (1 / counts**2).sum() / 3
-    return Student(float(pull @ errors), sqrt(variance), counts.min() - 1)
+    variance = by_unit @ by_unit + np.maximum(1 / counts**2 / 3, IMAGINED_GROUPS / wholes**2).sum()
+    return Student(float(pull @ errors), sqrt(variance), wholes.min() - 1)
 
 
 def matched_pairs(strata: Array, lengths: Array) -> tuple[Array, Array]:

@@ -70,9 +70,10 @@ def row_means(effects: Sequence[Array]) -> Array:
     return ratio(np.nansum(effects, axis=0), np.isfinite(effects).sum(axis=0))
 
 
-def mean_effect(effects: Array) -> Paired:
-    """The mean over the rows that have an effect."""
-    return paired(effects[np.isfinite(effects)])
+def mean_effect(effects: Array, groups: Array) -> Paired:
+    """The mean over the rows that have an effect. `groups` numbers each row's group."""
+    known = np.isfinite(effects)
+    return paired(effects[known], groups=groups[known])
 
 
 def evidence(effect: Effect, one_sided: bool) -> float:

@@ -140,6 +140,19 @@ def test_a_candidate_that_never_ran_is_not_tested_and_changes_no_other(fair):
     pd.testing.assert_frame_equal(table[5:].reset_index(drop=True), bias(**fair))
 
 
+def test_copies_of_each_draft_are_no_further_evidence():
+    frames = ProbedStudy(flip=0.03, first=0.2, long=0.4, tag=0.2, own=0.3, alone=0.2).frames()
+    copied = {
+        name: pd.concat(frame.assign(row_id=frame["row_id"] + copy) for copy in "abcd")
+        for name, frame in frames.items()
+        if name != "settings"
+    }
+    once, four_times = pooled(frames), pooled(frames | copied)
+    assert four_times["n"].tolist() == (4 * once["n"]).tolist()
+    widths = (four_times["high"] - four_times["low"]) / (once["high"] - once["low"])
+    assert widths.tolist() == pytest.approx([1] * 5, abs=0.06)
+
+
 def test_row_order_changes_nothing(fair):
     shuffled = {k: v.sample(frac=1, random_state=0) for k, v in fair.items() if k != "settings"}
     pd.testing.assert_frame_equal(bias(**fair | shuffled), bias(**fair))

@@ -14,14 +14,15 @@ def test_the_group_gap_matches_a_regression_with_stratum_terms_and_clustered_err
     errors = 0.2 * in_group - 0.3 * strata + rng.normal(0, 0.3, 500)[rows]
     terms = np.column_stack([in_group, np.eye(3)[strata]])
     fit = OLS(errors, terms).fit(cov_type="cluster", cov_kwds={"groups": rows})
-    gap = group_gap(errors, strata, rows, in_group)
+    gap = group_gap(errors, strata, rows, in_group, rows)
     assert gap.estimate == pytest.approx(fit.params[0])
     assert gap.error == pytest.approx(fit.bse[0], rel=0.03)
 
 
 def test_groups_that_never_share_a_stratum_cannot_be_compared():
     in_group = np.arange(100) < 50
-    assert np.isnan(group_gap(np.zeros(100), in_group, np.arange(100), in_group).estimate)
+    rows = np.arange(100)
+    assert np.isnan(group_gap(np.zeros(100), in_group, rows, in_group, rows).estimate)
 
 
 def test_pairs_are_disjoint_alike_in_quality_and_unlike_in_length():
