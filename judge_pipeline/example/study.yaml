@@ -58,7 +58,7 @@ prompt:
   instructions: You review marketing headlines, subject lines and ads.
 candidates:
   ngrams: {classifier: ngrams}
-  # Each was run once, on a local CPU whose time is not counted.
+  # Each was run three times, on a local CPU whose time is not counted.
   smollm2-135m:
     recorded: smollm2-135m.csv
     version: SmolLM2-135M-Instruct, Q8_0, llama-server b9222
@@ -67,6 +67,11 @@ candidates:
   smollm2-360m:
     recorded: smollm2-360m.csv
     version: SmolLM2-360M-Instruct, Q8_0, llama-server b9222
+    family: smollm2
+    price: {input: 0, output: 0}
+  smollm2-1.7b:
+    recorded: smollm2-1.7b.csv
+    version: SmolLM2-1.7B-Instruct, Q8_0, llama-server b9222
     family: smollm2
     price: {input: 0, output: 0}
 holdout: {share: 0.15, tiebreak: 60}
