@@ -41,7 +41,7 @@ def criterion_floor(cells: Cells) -> dict[str, Any]:
         cells.hits, cells.weights, cells.groups, cells.runs, cells.panel.criterion.floor
     )
     kappa = cells.confusion(cells.weights).kappa()
-    doubt = None if kappa.low > 0 else _doubt(cells, kappa)
+    doubt = None if kappa.low > 0 else _doubt(cells, kappa, row["state"])
     if doubt and row["state"] in QUALIFIED:
         row |= {"state": "not_shown", "more_labels": None}
     tiebreak = len(cells.within("tiebreak"))
@@ -101,7 +101,8 @@ def _is_beyond_a_tie(estimate: float, floor: float) -> bool:
     return round(estimate - floor, 9) > TIE
 
 
-def _doubt(cells: Cells, kappa: Estimate) -> str:
+def _doubt(cells: Cells, kappa: Estimate, state: str) -> str | None:
+    """Why kappa is not shown to be above zero. A failed floor's own figure is reason enough."""
     if not len(cells):
         return "no draft has both a gold label and a judgment"
     if not cells.weights.any():
@@ -110,4 +111,4 @@ def _doubt(cells: Cells, kappa: Estimate) -> str:
         return "the judge gave no valid label"
     if isnan(kappa.estimate):
         return "the gold labels are all the same, so agreement beyond chance cannot be shown"
-    return "agreement is not shown to be better than chance"
+    return None if state == "failed" else "agreement is not shown to be better than chance"

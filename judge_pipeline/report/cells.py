@@ -48,7 +48,7 @@ WORDS = {
     "source=model": "By a model",
     "fresh": "Newest drafts",
     "challenge": "Corrected drafts",
-    "H1": "Better at facts than at taste",
+    "H1": "Reliable on facts but less so on taste",
     "H2": "Follows raters more closely than clicks",
     "H3_position": "Favours the first draft",
     "H3_length": "Favours longer drafts",

@@ -48,6 +48,13 @@ def test_the_dearer_wins_when_the_cheaper_misses_one_floor_despite_a_higher_aver
     assert table.loc["cheap", "reason"] == "Misses the floor on specificity (75% against 80%)."
 
 
+def test_a_judge_that_guesses_is_failed_by_its_figures_alone():
+    reason = select(dear=(0.9, 0.9), cheap=(0.5, 0.5)).loc["cheap", "reason"]
+    assert reason == (
+        "Misses the floor on clarity (50% against 80%) and specificity (50% against 80%)."
+    )
+
+
 def test_a_cleared_candidate_beats_a_cheaper_provisional_one():
     assert chosen(select(dear=(0.9, 0.9), cheap=(0.9, 0.83))) == ["dear"]
 
