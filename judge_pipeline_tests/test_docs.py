@@ -101,6 +101,8 @@ def test_dagster_dev_in_a_checkout_loads_the_example(tmp_path, monkeypatch):
     monkeypatch.delenv("DAGSTER_HOME", raising=False)
     for name in ("dagster.yaml", "workspace.yaml"):
         shutil.copy(ROOT / name, tmp_path)
+    # In a shell's background job, Dagster would inherit an ignored SIGINT and not stop.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     dev = [sys.executable, "-m", "dagster", "dev"]
     assert serve_until_it_says("No round is open yet", dev, tmp_path) == 0
 
