@@ -13,8 +13,9 @@ GAPS = " '\u2019"
 OTHER_MARK = {".": ",", ",": "."}
 SHAPES = {
     mark: re.compile(
-        rf"[-+]?(?=\D?\d)(?:\d*|[1-9]\d{{0,2}}(?:[{other}{GAPS}]\d{{2,3}})*[{other}{GAPS}]\d{{3}})"
-        rf"(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?",
+        # An exponent or thousands separators, never both: 2.000E+03 is two thousand.
+        rf"[-+]?(?=\D?\d)(?:\d*(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?"
+        rf"|[1-9]\d{{0,2}}(?:[{other}{GAPS}]\d{{2,3}})*[{other}{GAPS}]\d{{3}}(?:[{mark}]\d*)?)",
         re.ASCII,
     )
     for mark, other in OTHER_MARK.items()

@@ -38,6 +38,11 @@ def test_a_stray_decimal_point_does_not_shrink_the_other_counts():
     assert read("12.000", "41.0", "1.019", whole=True)[2] == "is not a whole number"
 
 
+@pytest.mark.parametrize("cell", ["2.000E+03", "2,000E+03", "2.00e3", "2E3"])
+def test_a_number_with_an_exponent_has_no_thousands_separator(cell):
+    assert read(cell, whole=True) == read(cell) == [2000]
+
+
 @pytest.mark.parametrize("cell", ["NaN", "inf", "1,2,3", "5%", "-1", "1e999", ".", "12 3"])
 def test_what_is_no_amount_is_refused(cell):
     assert isinstance(read(cell)[0], str)
