@@ -4,6 +4,7 @@ import gc
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from io import TextIOWrapper
 from typing import NoReturn
 
 from judge_pipeline.cli.arguments import parser
@@ -13,6 +14,8 @@ from judge_pipeline.errors import IncompleteError, PipelineError
 def main() -> NoReturn:
     # The libraries' long-lived objects make the collector's default pace a tenth of a short run.
     gc.set_threshold(100_000, 20, 20)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     status = execute(sys.argv[1:])
     gc.freeze()
     sys.exit(status)
